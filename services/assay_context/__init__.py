@@ -1,0 +1,1 @@
+"""Captures, fingerprints, refreshes and packs schemas."""

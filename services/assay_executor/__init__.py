@@ -1,0 +1,1 @@
+"""Performs one admitted action on one database."""

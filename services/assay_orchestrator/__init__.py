@@ -1,0 +1,1 @@
+"""Serves the public API and drives runs."""
