@@ -1,0 +1,37 @@
+"""Waits out a neighbour or a store that is restarting. Only for what is safe to do twice."""
+
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+import grpc
+import tenacity
+
+from assay_runtime.errors import StoreUnavailable
+
+T = TypeVar("T")
+
+
+def is_outage(error: BaseException) -> bool:
+    if isinstance(error, grpc.aio.AioRpcError):
+        # A stopping server answers CANCELLED to calls that it had not yet begun.
+        return error.code() in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
+    return isinstance(error, StoreUnavailable)
+
+
+async def patiently(attempt: Callable[[], Awaitable[T]], seconds: float | None = None) -> T:
+    """The result of `attempt`, tried again through outages for so many seconds, or until cancelled."""
+
+    async def once() -> T:
+        return await attempt()
+
+    try:
+        return await attempt()  # most calls need no more, and so skip the cost of setting up retries
+    except Exception as error:
+        if not is_outage(error):
+            raise
+    return await tenacity.AsyncRetrying(
+        retry=tenacity.retry_if_exception(is_outage),
+        wait=tenacity.wait_random_exponential(multiplier=0.05, max=1),
+        stop=tenacity.stop_never if seconds is None else tenacity.stop_after_delay(seconds),
+        reraise=True,
+    )(once)

@@ -1,0 +1,6 @@
+"""The store: SQLite or PostgreSQL through SQLAlchemy Core. Each service has its own tables and migrations."""
+
+from assay_runtime.store.bell import Bell
+from assay_runtime.store.store import Now, Serial, Store, insert_new
+
+__all__ = ["Bell", "Now", "Serial", "Store", "insert_new"]

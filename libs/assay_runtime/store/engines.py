@@ -1,0 +1,73 @@
+"""Turns the `store` setting into a SQLAlchemy engine whose commits are durable."""
+
+import os
+import sqlite3
+from pathlib import Path
+
+import sqlalchemy as sa
+import tenacity
+
+from assay_runtime.errors import SetupError
+from assay_runtime.settings import Config, data_folder
+
+POOL_SIZE = 4
+
+
+def create_engine(config: Config, service: str) -> sa.Engine:
+    setting = config.current.store
+    if setting is None:
+        return _sqlite(data_folder() / "assay.sqlite")
+    try:
+        url = sa.make_url(setting.get_secret_value())
+    except (sa.exc.ArgumentError, ValueError):
+        url = sa.URL.create("")
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        if "@" in (url.host or ""):
+            raise SetupError("store: write any @ in the password as %40.")
+        return _postgresql(url, service)
+    if url.get_backend_name() == "sqlite" and url.database and url.database != ":memory:":
+        return _sqlite(config.folder / Path(url.database).expanduser())
+    raise SetupError("store: expected postgresql://user@host/database or sqlite:///path.")
+
+
+def _postgresql(url: sa.URL, service: str) -> sa.Engine:
+    options = {"application_name": f"assay-{service}", "connect_timeout": "5", "tcp_user_timeout": "10000"}
+    url = url.set(drivername="postgresql+psycopg", query={**options, **url.query})
+    engine = sa.create_engine(url, pool_size=POOL_SIZE, max_overflow=0, hide_parameters=True)
+
+    @sa.event.listens_for(engine, "connect")
+    def prepare(connection: sa.engine.interfaces.DBAPIConnection, _: object) -> None:
+        # Or a replica frozen inside a transaction would keep its row locks from the one that takes over.
+        connection.cursor().execute("SET idle_in_transaction_session_timeout = '5s'")
+        connection.commit()
+
+    return engine
+
+
+def _sqlite(path: Path) -> sa.Engine:
+    try:
+        # Never opened once it exists: closing any descriptor of a file drops this process's locks on it.
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+    except FileExistsError:
+        pass
+    except OSError as error:
+        raise SetupError(f"store: cannot create {path}: {error.strerror}.") from None
+    engine = sa.create_engine(
+        sa.URL.create("sqlite", database=str(path)),
+        connect_args={"timeout": 10, "isolation_level": None},
+        pool_size=POOL_SIZE,
+        max_overflow=0,
+        hide_parameters=True,
+    )
+
+    @sa.event.listens_for(engine, "connect")
+    @tenacity.retry(  # the first switch to WAL does not wait for another process's lock
+        retry=tenacity.retry_if_exception_message(match="database is locked"),
+        wait=tenacity.wait_random(0, 0.05),
+        stop=tenacity.stop_after_delay(10),
+        reraise=True,
+    )
+    def prepare(connection: sqlite3.Connection, _: object) -> None:
+        connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
+
+    return engine
