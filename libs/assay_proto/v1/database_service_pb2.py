@@ -28,15 +28,15 @@ from assay_proto.v1 import result_pb2 as assay_dot_v1_dot_result__pb2
 from assay_proto.v1 import schema_pb2 as assay_dot_v1_dot_schema__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x61ssay/v1/database_service.proto\x12\x08\x61ssay.v1\x1a\x19\x61ssay/v1/connection.proto\x1a\x15\x61ssay/v1/limits.proto\x1a\x15\x61ssay/v1/result.proto\x1a\x15\x61ssay/v1/schema.proto\"\x18\n\x16ListConnectionsRequest\"D\n\x17ListConnectionsResponse\x12)\n\x0b\x63onnections\x18\x01 \x03(\x0b\x32\x14.assay.v1.Connection\"W\n\x0cQueryRequest\x12\x12\n\nconnection\x18\x01 \x01(\t\x12\x11\n\tstatement\x18\x02 \x01(\t\x12 \n\x06limits\x18\x03 \x01(\x0b\x32\x10.assay.v1.Limits\"\x88\x01\n\rQueryResponse\x12\"\n\x06result\x18\x01 \x01(\x0b\x32\x10.assay.v1.ResultH\x00\x12\"\n\x06\x64\x65nial\x18\x02 \x01(\x0b\x32\x10.assay.v1.DenialH\x00\x12$\n\x07\x66\x61ilure\x18\x03 \x01(\x0b\x32\x11.assay.v1.FailureH\x00\x42\t\n\x07outcome\"H\n\x0e\x45xplainRequest\x12\x12\n\nconnection\x18\x01 \x01(\t\x12\x11\n\tstatement\x18\x02 \x01(\t\x12\x0f\n\x07\x61nalyze\x18\x03 \x01(\x08\"\x8a\x01\n\x0f\x45xplainResponse\x12\"\n\x06result\x18\x01 \x01(\x0b\x32\x10.assay.v1.ResultH\x00\x12\"\n\x06\x64\x65nial\x18\x02 \x01(\x0b\x32\x10.assay.v1.DenialH\x00\x12$\n\x07\x66\x61ilure\x18\x03 \x01(\x0b\x32\x11.assay.v1.FailureH\x00\x42\t\n\x07outcome\"(\n\x12GetSnapshotRequest\x12\x12\n\nconnection\x18\x01 \x01(\t\"\xa9\x01\n\x13GetSnapshotResponse\x12\x13\n\x0b\x66ingerprint\x18\x01 \x01(\t\x12\x14\n\x0c\x65ntity_count\x18\x02 \x01(\r\x12!\n\x07\x63hanges\x18\x03 \x03(\x0b\x32\x10.assay.v1.Change\x12&\n\tgrounding\x18\x04 \x01(\x0b\x32\x13.assay.v1.Grounding\x12\x1c\n\x14omitted_change_count\x18\x05 \x01(\r\"`\n\x13ListEntitiesRequest\x12\x12\n\nconnection\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x0e\n\x06search\x18\x04 \x01(\t\"{\n\x14ListEntitiesResponse\x12\"\n\x08\x65ntities\x18\x01 \x03(\x0b\x32\x10.assay.v1.Entity\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12&\n\tgrounding\x18\x03 \x01(\x0b\x32\x13.assay.v1.Grounding\"e\n\x12PackContextRequest\x12\x12\n\nconnection\x18\x01 \x01(\t\x12\x11\n\tobjective\x18\x02 \x01(\t\x12\x12\n\nmax_tokens\x18\x03 \x01(\r\x12\x14\n\x0cmax_entities\x18\x04 \x01(\r\"t\n\x13PackContextResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x10\n\x08\x65ntities\x18\x02 \x03(\t\x12\x15\n\romitted_count\x18\x03 \x01(\r\x12&\n\tgrounding\x18\x04 \x01(\x0b\x32\x13.assay.v1.Grounding\",\n\x16\x43heckConnectionRequest\x12\x12\n\nconnection\x18\x01 \x01(\t\"T\n\x17\x43heckConnectionResponse\x12#\n\x08\x66indings\x18\x01 \x03(\x0b\x32\x11.assay.v1.Finding\x12\x14\n\x0cgrant_script\x18\x02 \x01(\t\">\n\x07\x46inding\x12%\n\x05level\x18\x01 \x01(\x0e\x32\x16.assay.v1.FindingLevel\x12\x0c\n\x04text\x18\x02 \x01(\t*w\n\x0c\x46indingLevel\x12\x1d\n\x19\x46INDING_LEVEL_UNSPECIFIED\x10\x00\x12\x14\n\x10\x46INDING_LEVEL_OK\x10\x01\x12\x19\n\x15\x46INDING_LEVEL_WARNING\x10\x02\x12\x17\n\x13\x46INDING_LEVEL_ERROR\x10\x03\x32\xa2\x04\n\x0f\x44\x61tabaseService\x12V\n\x0fListConnections\x12 .assay.v1.ListConnectionsRequest\x1a!.assay.v1.ListConnectionsResponse\x12\x38\n\x05Query\x12\x16.assay.v1.QueryRequest\x1a\x17.assay.v1.QueryResponse\x12>\n\x07\x45xplain\x12\x18.assay.v1.ExplainRequest\x1a\x19.assay.v1.ExplainResponse\x12J\n\x0bGetSnapshot\x12\x1c.assay.v1.GetSnapshotRequest\x1a\x1d.assay.v1.GetSnapshotResponse\x12M\n\x0cListEntities\x12\x1d.assay.v1.ListEntitiesRequest\x1a\x1e.assay.v1.ListEntitiesResponse\x12J\n\x0bPackContext\x12\x1c.assay.v1.PackContextRequest\x1a\x1d.assay.v1.PackContextResponse\x12V\n\x0f\x43heckConnection\x12 .assay.v1.CheckConnectionRequest\x1a!.assay.v1.CheckConnectionResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x61ssay/v1/database_service.proto\x12\x08\x61ssay.v1\x1a\x19\x61ssay/v1/connection.proto\x1a\x15\x61ssay/v1/limits.proto\x1a\x15\x61ssay/v1/result.proto\x1a\x15\x61ssay/v1/schema.proto\"\x18\n\x16ListConnectionsRequest\"D\n\x17ListConnectionsResponse\x12)\n\x0b\x63onnections\x18\x01 \x03(\x0b\x32\x14.assay.v1.Connection\"W\n\x0cQueryRequest\x12\x12\n\nconnection\x18\x01 \x01(\t\x12\x11\n\tstatement\x18\x02 \x01(\t\x12 \n\x06limits\x18\x03 \x01(\x0b\x32\x10.assay.v1.Limits\"\x88\x01\n\rQueryResponse\x12\"\n\x06result\x18\x01 \x01(\x0b\x32\x10.assay.v1.ResultH\x00\x12\"\n\x06\x64\x65nial\x18\x02 \x01(\x0b\x32\x10.assay.v1.DenialH\x00\x12$\n\x07\x66\x61ilure\x18\x03 \x01(\x0b\x32\x11.assay.v1.FailureH\x00\x42\t\n\x07outcome\"H\n\x0e\x45xplainRequest\x12\x12\n\nconnection\x18\x01 \x01(\t\x12\x11\n\tstatement\x18\x02 \x01(\t\x12\x0f\n\x07\x61nalyze\x18\x03 \x01(\x08\"\x8a\x01\n\x0f\x45xplainResponse\x12\"\n\x06result\x18\x01 \x01(\x0b\x32\x10.assay.v1.ResultH\x00\x12\"\n\x06\x64\x65nial\x18\x02 \x01(\x0b\x32\x10.assay.v1.DenialH\x00\x12$\n\x07\x66\x61ilure\x18\x03 \x01(\x0b\x32\x11.assay.v1.FailureH\x00\x42\t\n\x07outcome\"(\n\x12GetSnapshotRequest\x12\x12\n\nconnection\x18\x01 \x01(\t\"\xc9\x01\n\x13GetSnapshotResponse\x12\x13\n\x0b\x66ingerprint\x18\x01 \x01(\t\x12\x14\n\x0c\x65ntity_count\x18\x02 \x01(\r\x12!\n\x07\x63hanges\x18\x03 \x03(\x0b\x32\x10.assay.v1.Change\x12&\n\tgrounding\x18\x04 \x01(\x0b\x32\x13.assay.v1.Grounding\x12\x1c\n\x14omitted_change_count\x18\x05 \x01(\r\x12\x1e\n\x16unmatched_hide_entries\x18\x06 \x03(\t\"`\n\x13ListEntitiesRequest\x12\x12\n\nconnection\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x0e\n\x06search\x18\x04 \x01(\t\"{\n\x14ListEntitiesResponse\x12\"\n\x08\x65ntities\x18\x01 \x03(\x0b\x32\x10.assay.v1.Entity\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12&\n\tgrounding\x18\x03 \x01(\x0b\x32\x13.assay.v1.Grounding\"e\n\x12PackContextRequest\x12\x12\n\nconnection\x18\x01 \x01(\t\x12\x11\n\tobjective\x18\x02 \x01(\t\x12\x12\n\nmax_tokens\x18\x03 \x01(\r\x12\x14\n\x0cmax_entities\x18\x04 \x01(\r\"t\n\x13PackContextResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x10\n\x08\x65ntities\x18\x02 \x03(\t\x12\x15\n\romitted_count\x18\x03 \x01(\r\x12&\n\tgrounding\x18\x04 \x01(\x0b\x32\x13.assay.v1.Grounding\",\n\x16\x43heckConnectionRequest\x12\x12\n\nconnection\x18\x01 \x01(\t\"T\n\x17\x43heckConnectionResponse\x12#\n\x08\x66indings\x18\x01 \x03(\x0b\x32\x11.assay.v1.Finding\x12\x14\n\x0cgrant_script\x18\x02 \x01(\t\">\n\x07\x46inding\x12%\n\x05level\x18\x01 \x01(\x0e\x32\x16.assay.v1.FindingLevel\x12\x0c\n\x04text\x18\x02 \x01(\t*w\n\x0c\x46indingLevel\x12\x1d\n\x19\x46INDING_LEVEL_UNSPECIFIED\x10\x00\x12\x14\n\x10\x46INDING_LEVEL_OK\x10\x01\x12\x19\n\x15\x46INDING_LEVEL_WARNING\x10\x02\x12\x17\n\x13\x46INDING_LEVEL_ERROR\x10\x03\x32\xa2\x04\n\x0f\x44\x61tabaseService\x12V\n\x0fListConnections\x12 .assay.v1.ListConnectionsRequest\x1a!.assay.v1.ListConnectionsResponse\x12\x38\n\x05Query\x12\x16.assay.v1.QueryRequest\x1a\x17.assay.v1.QueryResponse\x12>\n\x07\x45xplain\x12\x18.assay.v1.ExplainRequest\x1a\x19.assay.v1.ExplainResponse\x12J\n\x0bGetSnapshot\x12\x1c.assay.v1.GetSnapshotRequest\x1a\x1d.assay.v1.GetSnapshotResponse\x12M\n\x0cListEntities\x12\x1d.assay.v1.ListEntitiesRequest\x1a\x1e.assay.v1.ListEntitiesResponse\x12J\n\x0bPackContext\x12\x1c.assay.v1.PackContextRequest\x1a\x1d.assay.v1.PackContextResponse\x12V\n\x0f\x43heckConnection\x12 .assay.v1.CheckConnectionRequest\x1a!.assay.v1.CheckConnectionResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'assay_proto.v1.database_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_FINDINGLEVEL']._serialized_start=1534
-  _globals['_FINDINGLEVEL']._serialized_end=1653
+  _globals['_FINDINGLEVEL']._serialized_start=1566
+  _globals['_FINDINGLEVEL']._serialized_end=1685
   _globals['_LISTCONNECTIONSREQUEST']._serialized_start=141
   _globals['_LISTCONNECTIONSREQUEST']._serialized_end=165
   _globals['_LISTCONNECTIONSRESPONSE']._serialized_start=167
@@ -52,21 +52,21 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETSNAPSHOTREQUEST']._serialized_start=680
   _globals['_GETSNAPSHOTREQUEST']._serialized_end=720
   _globals['_GETSNAPSHOTRESPONSE']._serialized_start=723
-  _globals['_GETSNAPSHOTRESPONSE']._serialized_end=892
-  _globals['_LISTENTITIESREQUEST']._serialized_start=894
-  _globals['_LISTENTITIESREQUEST']._serialized_end=990
-  _globals['_LISTENTITIESRESPONSE']._serialized_start=992
-  _globals['_LISTENTITIESRESPONSE']._serialized_end=1115
-  _globals['_PACKCONTEXTREQUEST']._serialized_start=1117
-  _globals['_PACKCONTEXTREQUEST']._serialized_end=1218
-  _globals['_PACKCONTEXTRESPONSE']._serialized_start=1220
-  _globals['_PACKCONTEXTRESPONSE']._serialized_end=1336
-  _globals['_CHECKCONNECTIONREQUEST']._serialized_start=1338
-  _globals['_CHECKCONNECTIONREQUEST']._serialized_end=1382
-  _globals['_CHECKCONNECTIONRESPONSE']._serialized_start=1384
-  _globals['_CHECKCONNECTIONRESPONSE']._serialized_end=1468
-  _globals['_FINDING']._serialized_start=1470
-  _globals['_FINDING']._serialized_end=1532
-  _globals['_DATABASESERVICE']._serialized_start=1656
-  _globals['_DATABASESERVICE']._serialized_end=2202
+  _globals['_GETSNAPSHOTRESPONSE']._serialized_end=924
+  _globals['_LISTENTITIESREQUEST']._serialized_start=926
+  _globals['_LISTENTITIESREQUEST']._serialized_end=1022
+  _globals['_LISTENTITIESRESPONSE']._serialized_start=1024
+  _globals['_LISTENTITIESRESPONSE']._serialized_end=1147
+  _globals['_PACKCONTEXTREQUEST']._serialized_start=1149
+  _globals['_PACKCONTEXTREQUEST']._serialized_end=1250
+  _globals['_PACKCONTEXTRESPONSE']._serialized_start=1252
+  _globals['_PACKCONTEXTRESPONSE']._serialized_end=1368
+  _globals['_CHECKCONNECTIONREQUEST']._serialized_start=1370
+  _globals['_CHECKCONNECTIONREQUEST']._serialized_end=1414
+  _globals['_CHECKCONNECTIONRESPONSE']._serialized_start=1416
+  _globals['_CHECKCONNECTIONRESPONSE']._serialized_end=1500
+  _globals['_FINDING']._serialized_start=1502
+  _globals['_FINDING']._serialized_end=1564
+  _globals['_DATABASESERVICE']._serialized_start=1688
+  _globals['_DATABASESERVICE']._serialized_end=2234
 # @@protoc_insertion_point(module_scope)

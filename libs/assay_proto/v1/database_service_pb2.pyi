@@ -217,6 +217,7 @@ class GetSnapshotResponse(_message.Message):
     CHANGES_FIELD_NUMBER: _builtins.int
     GROUNDING_FIELD_NUMBER: _builtins.int
     OMITTED_CHANGE_COUNT_FIELD_NUMBER: _builtins.int
+    UNMATCHED_HIDE_ENTRIES_FIELD_NUMBER: _builtins.int
     fingerprint: _builtins.str
     entity_count: _builtins.int
     omitted_change_count: _builtins.int
@@ -227,6 +228,10 @@ class GetSnapshotResponse(_message.Message):
 
     @_builtins.property
     def grounding(self) -> _schema_pb2.Grounding: ...
+    @_builtins.property
+    def unmatched_hide_entries(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Entries of the connection's `hide` and `show` lists that match nothing."""
+
     def __init__(
         self,
         *,
@@ -235,10 +240,11 @@ class GetSnapshotResponse(_message.Message):
         changes: _abc.Iterable[_schema_pb2.Change] | None = ...,
         grounding: _schema_pb2.Grounding | None = ...,
         omitted_change_count: _builtins.int = ...,
+        unmatched_hide_entries: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["grounding", b"grounding"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "entity_count", b"entity_count", "fingerprint", b"fingerprint", "grounding", b"grounding", "omitted_change_count", b"omitted_change_count"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "entity_count", b"entity_count", "fingerprint", b"fingerprint", "grounding", b"grounding", "omitted_change_count", b"omitted_change_count", "unmatched_hide_entries", b"unmatched_hide_entries"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
