@@ -370,10 +370,13 @@ class Server(_message.Message):
     TIME_ZONE_FIELD_NUMBER: _builtins.int
     DATE_FIELD_NUMBER: _builtins.int
     SEARCH_PATH_FIELD_NUMBER: _builtins.int
+    WITHHOLDS_FOREIGN_KEYS_FIELD_NUMBER: _builtins.int
     version: _builtins.str
     time_zone: _builtins.str
     date: _builtins.str
     """Its own date, as YYYY-MM-DD."""
+    withholds_foreign_keys: _builtins.bool
+    """The catalog may keep foreign keys from this role, so seeing none does not show that there are none."""
     @_builtins.property
     def search_path(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Where unqualified names are looked for, in order."""
@@ -385,10 +388,11 @@ class Server(_message.Message):
         time_zone: _builtins.str = ...,
         date: _builtins.str = ...,
         search_path: _abc.Iterable[_builtins.str] | None = ...,
+        withholds_foreign_keys: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["date", b"date", "search_path", b"search_path", "time_zone", b"time_zone", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["date", b"date", "search_path", b"search_path", "time_zone", b"time_zone", "version", b"version", "withholds_foreign_keys", b"withholds_foreign_keys"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

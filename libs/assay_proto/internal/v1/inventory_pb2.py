@@ -22,17 +22,24 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from assay_proto.v1 import schema_pb2 as assay_dot_v1_dot_schema__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!assay/internal/v1/inventory.proto\x12\x11\x61ssay.internal.v1\"\x0c\n\nSchemaRead\"\x0f\n\rInventoryPartb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!assay/internal/v1/inventory.proto\x12\x11\x61ssay.internal.v1\x1a\x15\x61ssay/v1/schema.proto\"3\n\nSchemaRead\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x14\n\x0cknown_stamps\x18\x02 \x03(\x06\"\x92\x01\n\rInventoryPart\x12 \n\x06server\x18\x01 \x01(\x0b\x32\x10.assay.v1.Server\x12+\n\x07listing\x18\x02 \x01(\x0b\x32\x1a.assay.internal.v1.Listing\x12\x32\n\x08\x65ntities\x18\x03 \x03(\x0b\x32 .assay.internal.v1.StampedEntity\"B\n\x07Listing\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x0e\n\x06stamps\x18\x02 \x03(\x06\x12\x16\n\x0e\x65stimated_rows\x18\x03 \x03(\x12\"@\n\rStampedEntity\x12\r\n\x05stamp\x18\x01 \x01(\x06\x12 \n\x06\x65ntity\x18\x02 \x01(\x0b\x32\x10.assay.v1.Entity\"\x18\n\x04Page\x12\x10\n\x08\x65ntities\x18\x01 \x03(\x0c\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'assay_proto.internal.v1.inventory_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_SCHEMAREAD']._serialized_start=56
-  _globals['_SCHEMAREAD']._serialized_end=68
-  _globals['_INVENTORYPART']._serialized_start=70
-  _globals['_INVENTORYPART']._serialized_end=85
+  _globals['_SCHEMAREAD']._serialized_start=79
+  _globals['_SCHEMAREAD']._serialized_end=130
+  _globals['_INVENTORYPART']._serialized_start=133
+  _globals['_INVENTORYPART']._serialized_end=279
+  _globals['_LISTING']._serialized_start=281
+  _globals['_LISTING']._serialized_end=347
+  _globals['_STAMPEDENTITY']._serialized_start=349
+  _globals['_STAMPEDENTITY']._serialized_end=413
+  _globals['_PAGE']._serialized_start=415
+  _globals['_PAGE']._serialized_end=439
 # @@protoc_insertion_point(module_scope)

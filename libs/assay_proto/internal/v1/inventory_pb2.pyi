@@ -3,8 +3,11 @@
 isort:skip_file
 """
 
+from assay_proto.v1 import schema_pb2 as _schema_pb2
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,16 +21,29 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class SchemaRead(_message.Message):
-    """Asks an engine what has changed in its schema. The gate passes it on unread."""
+    """Asks an engine what has changed in its schema. The gate passes it on unread.
+
+    An engine gives each entity a stamp: a number of its own choosing, unique to the entity, that changes whenever
+    the entity may have. An empty read asks for everything.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    VERSION_FIELD_NUMBER: _builtins.int
+    KNOWN_STAMPS_FIELD_NUMBER: _builtins.int
+    version: _builtins.str
+    """From the last listing."""
+    @_builtins.property
+    def known_stamps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     def __init__(
         self,
+        *,
+        version: _builtins.str = ...,
+        known_stamps: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["known_stamps", b"known_stamps", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -35,17 +51,117 @@ Global___SchemaRead: _TypeAlias = SchemaRead  # noqa: Y015
 
 @_typing.final
 class InventoryPart(_message.Message):
-    """One piece of the answer, small enough for a message."""
+    """One piece of the answer, small enough for a message. Parts may come in any order."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    SERVER_FIELD_NUMBER: _builtins.int
+    LISTING_FIELD_NUMBER: _builtins.int
+    ENTITIES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def server(self) -> _schema_pb2.Server:
+        """In one part of every answer."""
+
+    @_builtins.property
+    def listing(self) -> Global___Listing:
+        """In one part, unless the version is still the one that was asked about."""
+
+    @_builtins.property
+    def entities(self) -> _containers.RepeatedCompositeFieldContainer[Global___StampedEntity]:
+        """Those listed whose stamps were not known."""
+
     def __init__(
         self,
+        *,
+        server: _schema_pb2.Server | None = ...,
+        listing: Global___Listing | None = ...,
+        entities: _abc.Iterable[Global___StampedEntity] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["listing", b"listing", "server", b"server"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entities", b"entities", "listing", b"listing", "server", b"server"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___InventoryPart: _TypeAlias = InventoryPart  # noqa: Y015
+
+@_typing.final
+class Listing(_message.Message):
+    """Every entity that there is now."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VERSION_FIELD_NUMBER: _builtins.int
+    STAMPS_FIELD_NUMBER: _builtins.int
+    ESTIMATED_ROWS_FIELD_NUMBER: _builtins.int
+    version: _builtins.str
+    """Changes whenever the rest of the listing may have."""
+    @_builtins.property
+    def stamps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def estimated_rows(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Paired with `stamps`. Negative when unknown."""
+
+    def __init__(
+        self,
+        *,
+        version: _builtins.str = ...,
+        stamps: _abc.Iterable[_builtins.int] | None = ...,
+        estimated_rows: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["estimated_rows", b"estimated_rows", "stamps", b"stamps", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Listing: _TypeAlias = Listing  # noqa: Y015
+
+@_typing.final
+class StampedEntity(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STAMP_FIELD_NUMBER: _builtins.int
+    ENTITY_FIELD_NUMBER: _builtins.int
+    stamp: _builtins.int
+    @_builtins.property
+    def entity(self) -> _schema_pb2.Entity:
+        """With its fingerprint, and no row estimate."""
+
+    def __init__(
+        self,
+        *,
+        stamp: _builtins.int = ...,
+        entity: _schema_pb2.Entity | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["entity", b"entity"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entity", b"entity", "stamp", b"stamp"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StampedEntity: _TypeAlias = StampedEntity  # noqa: Y015
+
+@_typing.final
+class Page(_message.Message):
+    """How context stores a share of a snapshot."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTITIES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def entities(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """Each a serialised assay.v1.Entity."""
+
+    def __init__(
+        self,
+        *,
+        entities: _abc.Iterable[_builtins.bytes] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entities", b"entities"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Page: _TypeAlias = Page  # noqa: Y015
