@@ -30,45 +30,47 @@ from assay_proto.v1 import schema_pb2 as assay_dot_v1_dot_schema__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x61ssay/v1/event.proto\x12\x08\x61ssay.v1\x1a\x15\x61ssay/v1/limits.proto\x1a\x15\x61ssay/v1/report.proto\x1a\x15\x61ssay/v1/result.proto\x1a\x12\x61ssay/v1/run.proto\x1a\x15\x61ssay/v1/schema.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xbb\x05\n\x05\x45vent\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1e\n\x05usage\x18\x03 \x01(\x0b\x32\x0f.assay.v1.Usage\x12$\n\x07started\x18\x04 \x01(\x0b\x32\x11.assay.v1.StartedH\x00\x12$\n\x07\x63laimed\x18\x05 \x01(\x0b\x32\x11.assay.v1.ClaimedH\x00\x12&\n\x08grounded\x18\x06 \x01(\x0b\x32\x12.assay.v1.GroundedH\x00\x12)\n\nturn_taken\x18\x07 \x01(\x0b\x32\x13.assay.v1.TurnTakenH\x00\x12-\n\x0c\x63\x61ll_settled\x18\x08 \x01(\x0b\x32\x15.assay.v1.CallSettledH\x00\x12\"\n\x06nudged\x18\t \x01(\x0b\x32\x10.assay.v1.NudgedH\x00\x12/\n\rmodel_retried\x18\n \x01(\x0b\x32\x16.assay.v1.ModelRetriedH\x00\x12(\n\tcompacted\x18\x0b \x01(\x0b\x32\x13.assay.v1.CompactedH\x00\x12\x36\n\x10progress_changed\x18\x0c \x01(\x0b\x32\x1a.assay.v1.MaterialProgressH\x00\x12&\n\x08released\x18\r \x01(\x0b\x32\x12.assay.v1.ReleasedH\x00\x12\"\n\x06paused\x18\x0e \x01(\x0b\x32\x10.assay.v1.PausedH\x00\x12$\n\x07resumed\x18\x0f \x01(\x0b\x32\x11.assay.v1.ResumedH\x00\x12\x35\n\x10\x63\x61ncel_requested\x18\x10 \x01(\x0b\x32\x19.assay.v1.CancelRequestedH\x00\x12 \n\x05\x65nded\x18\x11 \x01(\x0b\x32\x0f.assay.v1.EndedH\x00\x42\x06\n\x04kind\"%\n\x07Started\x12\x1a\n\x03run\x18\x01 \x01(\x0b\x32\r.assay.v1.Run\"*\n\x07\x43laimed\x12\r\n\x05\x65poch\x18\x01 \x01(\r\x12\x10\n\x08takeover\x18\x02 \x01(\x08\"[\n\x08Grounded\x12&\n\tgrounding\x18\x01 \x01(\x0b\x32\x13.assay.v1.Grounding\x12\x10\n\x08\x65ntities\x18\x02 \x03(\t\x12\x15\n\romitted_count\x18\x03 \x01(\r\"_\n\tTurnTaken\x12\x0c\n\x04turn\x18\x01 \x01(\r\x12\x12\n\ncommentary\x18\x02 \x01(\t\x12!\n\x05\x63\x61lls\x18\x03 \x03(\x0b\x32\x12.assay.v1.ToolCall\x12\r\n\x05model\x18\x04 \x01(\t\"+\n\x08ToolCall\x12\x0c\n\x04tool\x18\x01 \x01(\t\x12\x11\n\targuments\x18\x02 \x01(\t\"\xfe\x02\n\x0b\x43\x61llSettled\x12\x0c\n\x04turn\x18\x01 \x01(\r\x12\x10\n\x08position\x18\x02 \x01(\r\x12\x0c\n\x04tool\x18\x03 \x01(\t\x12\"\n\x07outcome\x18\x04 \x01(\x0e\x32\x11.assay.v1.Outcome\x12\x0f\n\x07summary\x18\x05 \x01(\t\x12&\n\x08\x65vidence\x18\x06 \x01(\x0b\x32\x12.assay.v1.EvidenceH\x00\x12\"\n\x06\x64\x65nial\x18\x07 \x01(\x0b\x32\x10.assay.v1.DenialH\x00\x12$\n\x07\x66\x61ilure\x18\x08 \x01(\x0b\x32\x11.assay.v1.FailureH\x00\x12\'\n\x06schema\x18\t \x01(\x0b\x32\x15.assay.v1.SchemaFactsH\x00\x12 \n\x05\x63hart\x18\n \x01(\x0b\x32\x0f.assay.v1.ChartH\x00\x12\"\n\x06report\x18\x0b \x01(\x0b\x32\x10.assay.v1.ReportH\x00\x12!\n\x05nudge\x18\x0c \x01(\x0b\x32\x10.assay.v1.NudgedH\x00\x42\x08\n\x06\x64\x65tail\"\x1f\n\x0bSchemaFacts\x12\x10\n\x08\x65ntities\x18\x01 \x03(\t\"9\n\x06Nudged\x12!\n\x04kind\x18\x01 \x01(\x0e\x32\x13.assay.v1.NudgeKind\x12\x0c\n\x04text\x18\x02 \x01(\t\"J\n\x0cModelRetried\x12$\n\x06reason\x18\x01 \x01(\x0e\x32\x14.assay.v1.StopReason\x12\x14\n\x0cwait_seconds\x18\x02 \x01(\x01\"!\n\tCompacted\x12\x14\n\x0cthrough_turn\x18\x01 \x01(\r\"-\n\x08Released\x12!\n\x05state\x18\x01 \x01(\x0e\x32\x12.assay.v1.RunState\"\x17\n\x06Paused\x12\r\n\x05\x61\x63tor\x18\x01 \x01(\t\"&\n\x07Resumed\x12\r\n\x05\x61\x63tor\x18\x01 \x01(\t\x12\x0c\n\x04note\x18\x02 \x01(\t\" \n\x0f\x43\x61ncelRequested\x12\r\n\x05\x61\x63tor\x18\x01 \x01(\t\"\xcf\x01\n\x05\x45nded\x12!\n\x05state\x18\x01 \x01(\x0e\x32\x12.assay.v1.RunState\x12)\n\x0bstop_reason\x18\x02 \x01(\x0e\x32\x14.assay.v1.StopReason\x12\x14\n\x0cstop_message\x18\x03 \x01(\t\x12\"\n\x07verdict\x18\x04 \x01(\x0e\x32\x11.assay.v1.Verdict\x12 \n\x06report\x18\x05 \x01(\x0b\x32\x10.assay.v1.Report\x12\x1c\n\x04plan\x18\x06 \x01(\x0b\x32\x0e.assay.v1.Plan*\x8f\x02\n\tNudgeKind\x12\x1a\n\x16NUDGE_KIND_UNSPECIFIED\x10\x00\x12\x14\n\x10NUDGE_KIND_PROSE\x10\x01\x12\x1f\n\x1bNUDGE_KIND_FENCED_STATEMENT\x10\x02\x12\x1c\n\x18NUDGE_KIND_BAD_ARGUMENTS\x10\x03\x12\x1b\n\x17NUDGE_KIND_UNKNOWN_TOOL\x10\x04\x12\x1f\n\x1bNUDGE_KIND_UNKNOWN_EVIDENCE\x10\x05\x12 \n\x1cNUDGE_KIND_UNSUPPORTED_CLAIM\x10\x06\x12\x19\n\x15NUDGE_KIND_PLAN_CHECK\x10\x07\x12\x16\n\x12NUDGE_KIND_WRAP_UP\x10\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x61ssay/v1/event.proto\x12\x08\x61ssay.v1\x1a\x15\x61ssay/v1/limits.proto\x1a\x15\x61ssay/v1/report.proto\x1a\x15\x61ssay/v1/result.proto\x1a\x12\x61ssay/v1/run.proto\x1a\x15\x61ssay/v1/schema.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xdf\x05\n\x05\x45vent\x12\x10\n\x08sequence\x18\x01 \x01(\r\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1e\n\x05usage\x18\x03 \x01(\x0b\x32\x0f.assay.v1.Usage\x12$\n\x07started\x18\x04 \x01(\x0b\x32\x11.assay.v1.StartedH\x00\x12$\n\x07\x63laimed\x18\x05 \x01(\x0b\x32\x11.assay.v1.ClaimedH\x00\x12&\n\x08grounded\x18\x06 \x01(\x0b\x32\x12.assay.v1.GroundedH\x00\x12)\n\nturn_taken\x18\x07 \x01(\x0b\x32\x13.assay.v1.TurnTakenH\x00\x12-\n\x0c\x63\x61ll_settled\x18\x08 \x01(\x0b\x32\x15.assay.v1.CallSettledH\x00\x12\"\n\x06nudged\x18\t \x01(\x0b\x32\x10.assay.v1.NudgedH\x00\x12/\n\rmodel_retried\x18\n \x01(\x0b\x32\x16.assay.v1.ModelRetriedH\x00\x12(\n\tcompacted\x18\x0b \x01(\x0b\x32\x13.assay.v1.CompactedH\x00\x12\x36\n\x10progress_changed\x18\x0c \x01(\x0b\x32\x1a.assay.v1.MaterialProgressH\x00\x12&\n\x08released\x18\r \x01(\x0b\x32\x12.assay.v1.ReleasedH\x00\x12\"\n\x06paused\x18\x0e \x01(\x0b\x32\x10.assay.v1.PausedH\x00\x12$\n\x07resumed\x18\x0f \x01(\x0b\x32\x11.assay.v1.ResumedH\x00\x12\x35\n\x10\x63\x61ncel_requested\x18\x10 \x01(\x0b\x32\x19.assay.v1.CancelRequestedH\x00\x12\"\n\x06halted\x18\x11 \x01(\x0b\x32\x10.assay.v1.HaltedH\x00\x12 \n\x05\x65nded\x18\x12 \x01(\x0b\x32\x0f.assay.v1.EndedH\x00\x42\x06\n\x04kind\"%\n\x07Started\x12\x1a\n\x03run\x18\x01 \x01(\x0b\x32\r.assay.v1.Run\"*\n\x07\x43laimed\x12\r\n\x05\x65poch\x18\x01 \x01(\r\x12\x10\n\x08takeover\x18\x02 \x01(\x08\"[\n\x08Grounded\x12&\n\tgrounding\x18\x01 \x01(\x0b\x32\x13.assay.v1.Grounding\x12\x10\n\x08\x65ntities\x18\x02 \x03(\t\x12\x15\n\romitted_count\x18\x03 \x01(\r\"_\n\tTurnTaken\x12\x0c\n\x04turn\x18\x01 \x01(\r\x12\x12\n\ncommentary\x18\x02 \x01(\t\x12!\n\x05\x63\x61lls\x18\x03 \x03(\x0b\x32\x12.assay.v1.ToolCall\x12\r\n\x05model\x18\x04 \x01(\t\"+\n\x08ToolCall\x12\x0c\n\x04tool\x18\x01 \x01(\t\x12\x11\n\targuments\x18\x02 \x01(\t\"\xfe\x02\n\x0b\x43\x61llSettled\x12\x0c\n\x04turn\x18\x01 \x01(\r\x12\x10\n\x08position\x18\x02 \x01(\r\x12\x0c\n\x04tool\x18\x03 \x01(\t\x12\"\n\x07outcome\x18\x04 \x01(\x0e\x32\x11.assay.v1.Outcome\x12\x0f\n\x07summary\x18\x05 \x01(\t\x12&\n\x08\x65vidence\x18\x06 \x01(\x0b\x32\x12.assay.v1.EvidenceH\x00\x12\"\n\x06\x64\x65nial\x18\x07 \x01(\x0b\x32\x10.assay.v1.DenialH\x00\x12$\n\x07\x66\x61ilure\x18\x08 \x01(\x0b\x32\x11.assay.v1.FailureH\x00\x12\'\n\x06schema\x18\t \x01(\x0b\x32\x15.assay.v1.SchemaFactsH\x00\x12 \n\x05\x63hart\x18\n \x01(\x0b\x32\x0f.assay.v1.ChartH\x00\x12\"\n\x06report\x18\x0b \x01(\x0b\x32\x10.assay.v1.ReportH\x00\x12!\n\x05nudge\x18\x0c \x01(\x0b\x32\x10.assay.v1.NudgedH\x00\x42\x08\n\x06\x64\x65tail\"\x1f\n\x0bSchemaFacts\x12\x10\n\x08\x65ntities\x18\x01 \x03(\t\"9\n\x06Nudged\x12!\n\x04kind\x18\x01 \x01(\x0e\x32\x13.assay.v1.NudgeKind\x12\x0c\n\x04text\x18\x02 \x01(\t\"J\n\x0cModelRetried\x12$\n\x06reason\x18\x01 \x01(\x0e\x32\x14.assay.v1.StopReason\x12\x14\n\x0cwait_seconds\x18\x02 \x01(\x01\"!\n\tCompacted\x12\x14\n\x0cthrough_turn\x18\x01 \x01(\r\"-\n\x08Released\x12!\n\x05state\x18\x01 \x01(\x0e\x32\x12.assay.v1.RunState\"\x17\n\x06Paused\x12\r\n\x05\x61\x63tor\x18\x01 \x01(\t\"&\n\x07Resumed\x12\r\n\x05\x61\x63tor\x18\x01 \x01(\t\x12\x0c\n\x04note\x18\x02 \x01(\t\" \n\x0f\x43\x61ncelRequested\x12\r\n\x05\x61\x63tor\x18\x01 \x01(\t\"?\n\x06Halted\x12$\n\x06reason\x18\x01 \x01(\x0e\x32\x14.assay.v1.StopReason\x12\x0f\n\x07message\x18\x02 \x01(\t\"\xcf\x01\n\x05\x45nded\x12!\n\x05state\x18\x01 \x01(\x0e\x32\x12.assay.v1.RunState\x12)\n\x0bstop_reason\x18\x02 \x01(\x0e\x32\x14.assay.v1.StopReason\x12\x14\n\x0cstop_message\x18\x03 \x01(\t\x12\"\n\x07verdict\x18\x04 \x01(\x0e\x32\x11.assay.v1.Verdict\x12 \n\x06report\x18\x05 \x01(\x0b\x32\x10.assay.v1.Report\x12\x1c\n\x04plan\x18\x06 \x01(\x0b\x32\x0e.assay.v1.Plan*\x8f\x02\n\tNudgeKind\x12\x1a\n\x16NUDGE_KIND_UNSPECIFIED\x10\x00\x12\x14\n\x10NUDGE_KIND_PROSE\x10\x01\x12\x1f\n\x1bNUDGE_KIND_FENCED_STATEMENT\x10\x02\x12\x1c\n\x18NUDGE_KIND_BAD_ARGUMENTS\x10\x03\x12\x1b\n\x17NUDGE_KIND_UNKNOWN_TOOL\x10\x04\x12\x1f\n\x1bNUDGE_KIND_UNKNOWN_EVIDENCE\x10\x05\x12 \n\x1cNUDGE_KIND_UNSUPPORTED_CLAIM\x10\x06\x12\x19\n\x15NUDGE_KIND_PLAN_CHECK\x10\x07\x12\x16\n\x12NUDGE_KIND_WRAP_UP\x10\x08\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'assay_proto.v1.event_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_NUDGEKIND']._serialized_start=2144
-  _globals['_NUDGEKIND']._serialized_end=2415
+  _globals['_NUDGEKIND']._serialized_start=2245
+  _globals['_NUDGEKIND']._serialized_end=2516
   _globals['_EVENT']._serialized_start=180
-  _globals['_EVENT']._serialized_end=879
-  _globals['_STARTED']._serialized_start=881
-  _globals['_STARTED']._serialized_end=918
-  _globals['_CLAIMED']._serialized_start=920
-  _globals['_CLAIMED']._serialized_end=962
-  _globals['_GROUNDED']._serialized_start=964
-  _globals['_GROUNDED']._serialized_end=1055
-  _globals['_TURNTAKEN']._serialized_start=1057
-  _globals['_TURNTAKEN']._serialized_end=1152
-  _globals['_TOOLCALL']._serialized_start=1154
-  _globals['_TOOLCALL']._serialized_end=1197
-  _globals['_CALLSETTLED']._serialized_start=1200
-  _globals['_CALLSETTLED']._serialized_end=1582
-  _globals['_SCHEMAFACTS']._serialized_start=1584
-  _globals['_SCHEMAFACTS']._serialized_end=1615
-  _globals['_NUDGED']._serialized_start=1617
-  _globals['_NUDGED']._serialized_end=1674
-  _globals['_MODELRETRIED']._serialized_start=1676
-  _globals['_MODELRETRIED']._serialized_end=1750
-  _globals['_COMPACTED']._serialized_start=1752
-  _globals['_COMPACTED']._serialized_end=1785
-  _globals['_RELEASED']._serialized_start=1787
-  _globals['_RELEASED']._serialized_end=1832
-  _globals['_PAUSED']._serialized_start=1834
-  _globals['_PAUSED']._serialized_end=1857
-  _globals['_RESUMED']._serialized_start=1859
-  _globals['_RESUMED']._serialized_end=1897
-  _globals['_CANCELREQUESTED']._serialized_start=1899
-  _globals['_CANCELREQUESTED']._serialized_end=1931
-  _globals['_ENDED']._serialized_start=1934
-  _globals['_ENDED']._serialized_end=2141
+  _globals['_EVENT']._serialized_end=915
+  _globals['_STARTED']._serialized_start=917
+  _globals['_STARTED']._serialized_end=954
+  _globals['_CLAIMED']._serialized_start=956
+  _globals['_CLAIMED']._serialized_end=998
+  _globals['_GROUNDED']._serialized_start=1000
+  _globals['_GROUNDED']._serialized_end=1091
+  _globals['_TURNTAKEN']._serialized_start=1093
+  _globals['_TURNTAKEN']._serialized_end=1188
+  _globals['_TOOLCALL']._serialized_start=1190
+  _globals['_TOOLCALL']._serialized_end=1233
+  _globals['_CALLSETTLED']._serialized_start=1236
+  _globals['_CALLSETTLED']._serialized_end=1618
+  _globals['_SCHEMAFACTS']._serialized_start=1620
+  _globals['_SCHEMAFACTS']._serialized_end=1651
+  _globals['_NUDGED']._serialized_start=1653
+  _globals['_NUDGED']._serialized_end=1710
+  _globals['_MODELRETRIED']._serialized_start=1712
+  _globals['_MODELRETRIED']._serialized_end=1786
+  _globals['_COMPACTED']._serialized_start=1788
+  _globals['_COMPACTED']._serialized_end=1821
+  _globals['_RELEASED']._serialized_start=1823
+  _globals['_RELEASED']._serialized_end=1868
+  _globals['_PAUSED']._serialized_start=1870
+  _globals['_PAUSED']._serialized_end=1893
+  _globals['_RESUMED']._serialized_start=1895
+  _globals['_RESUMED']._serialized_end=1933
+  _globals['_CANCELREQUESTED']._serialized_start=1935
+  _globals['_CANCELREQUESTED']._serialized_end=1967
+  _globals['_HALTED']._serialized_start=1969
+  _globals['_HALTED']._serialized_end=2032
+  _globals['_ENDED']._serialized_start=2035
+  _globals['_ENDED']._serialized_end=2242
 # @@protoc_insertion_point(module_scope)

@@ -78,6 +78,7 @@ class Event(_message.Message):
     PAUSED_FIELD_NUMBER: _builtins.int
     RESUMED_FIELD_NUMBER: _builtins.int
     CANCEL_REQUESTED_FIELD_NUMBER: _builtins.int
+    HALTED_FIELD_NUMBER: _builtins.int
     ENDED_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """From 1, with no gaps."""
@@ -114,6 +115,8 @@ class Event(_message.Message):
     @_builtins.property
     def cancel_requested(self) -> Global___CancelRequested: ...
     @_builtins.property
+    def halted(self) -> Global___Halted: ...
+    @_builtins.property
     def ended(self) -> Global___Ended: ...
     def __init__(
         self,
@@ -134,13 +137,14 @@ class Event(_message.Message):
         paused: Global___Paused | None = ...,
         resumed: Global___Resumed | None = ...,
         cancel_requested: Global___CancelRequested | None = ...,
+        halted: Global___Halted | None = ...,
         ended: Global___Ended | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["call_settled", b"call_settled", "cancel_requested", b"cancel_requested", "claimed", b"claimed", "compacted", b"compacted", "ended", b"ended", "grounded", b"grounded", "kind", b"kind", "model_retried", b"model_retried", "nudged", b"nudged", "paused", b"paused", "progress_changed", b"progress_changed", "released", b"released", "resumed", b"resumed", "started", b"started", "time", b"time", "turn_taken", b"turn_taken", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["call_settled", b"call_settled", "cancel_requested", b"cancel_requested", "claimed", b"claimed", "compacted", b"compacted", "ended", b"ended", "grounded", b"grounded", "halted", b"halted", "kind", b"kind", "model_retried", b"model_retried", "nudged", b"nudged", "paused", b"paused", "progress_changed", b"progress_changed", "released", b"released", "resumed", b"resumed", "started", b"started", "time", b"time", "turn_taken", b"turn_taken", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["call_settled", b"call_settled", "cancel_requested", b"cancel_requested", "claimed", b"claimed", "compacted", b"compacted", "ended", b"ended", "grounded", b"grounded", "kind", b"kind", "model_retried", b"model_retried", "nudged", b"nudged", "paused", b"paused", "progress_changed", b"progress_changed", "released", b"released", "resumed", b"resumed", "sequence", b"sequence", "started", b"started", "time", b"time", "turn_taken", b"turn_taken", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["call_settled", b"call_settled", "cancel_requested", b"cancel_requested", "claimed", b"claimed", "compacted", b"compacted", "ended", b"ended", "grounded", b"grounded", "halted", b"halted", "kind", b"kind", "model_retried", b"model_retried", "nudged", b"nudged", "paused", b"paused", "progress_changed", b"progress_changed", "released", b"released", "resumed", b"resumed", "sequence", b"sequence", "started", b"started", "time", b"time", "turn_taken", b"turn_taken", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["started", "claimed", "grounded", "turn_taken", "call_settled", "nudged", "model_retried", "compacted", "progress_changed", "released", "paused", "resumed", "cancel_requested", "ended"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["started", "claimed", "grounded", "turn_taken", "call_settled", "nudged", "model_retried", "compacted", "progress_changed", "released", "paused", "resumed", "cancel_requested", "halted", "ended"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -515,6 +519,30 @@ class CancelRequested(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CancelRequested: _TypeAlias = CancelRequested  # noqa: Y015
+
+@_typing.final
+class Halted(_message.Message):
+    """The run cannot go on: the model cannot be asked, or its grant cannot be opened. It ends next."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REASON_FIELD_NUMBER: _builtins.int
+    MESSAGE_FIELD_NUMBER: _builtins.int
+    reason: _run_pb2.StopReason.ValueType
+    message: _builtins.str
+    def __init__(
+        self,
+        *,
+        reason: _run_pb2.StopReason.ValueType = ...,
+        message: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["message", b"message", "reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Halted: _TypeAlias = Halted  # noqa: Y015
 
 @_typing.final
 class Ended(_message.Message):

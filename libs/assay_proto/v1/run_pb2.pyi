@@ -125,11 +125,9 @@ class _StopReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_StopReason
     STOP_REASON_MODEL_TIMED_OUT: _StopReason.ValueType  # 13
     STOP_REASON_MODEL_REJECTED: _StopReason.ValueType  # 14
     """The provider refused the request itself: an unknown model, or a prompt that is too long."""
-    STOP_REASON_MODEL_INCAPABLE: _StopReason.ValueType  # 15
-    """The model failed its capability probe."""
-    STOP_REASON_DENIED: _StopReason.ValueType  # 16
+    STOP_REASON_DENIED: _StopReason.ValueType  # 15
     """Policy no longer allows the run."""
-    STOP_REASON_CRASH_LOOP: _StopReason.ValueType  # 17
+    STOP_REASON_CRASH_LOOP: _StopReason.ValueType  # 16
     """Its driver died again and again without getting further."""
 
 class StopReason(_StopReason, metaclass=_StopReasonEnumTypeWrapper): ...
@@ -152,11 +150,9 @@ STOP_REASON_MODEL_UNAVAILABLE: StopReason.ValueType  # 12
 STOP_REASON_MODEL_TIMED_OUT: StopReason.ValueType  # 13
 STOP_REASON_MODEL_REJECTED: StopReason.ValueType  # 14
 """The provider refused the request itself: an unknown model, or a prompt that is too long."""
-STOP_REASON_MODEL_INCAPABLE: StopReason.ValueType  # 15
-"""The model failed its capability probe."""
-STOP_REASON_DENIED: StopReason.ValueType  # 16
+STOP_REASON_DENIED: StopReason.ValueType  # 15
 """Policy no longer allows the run."""
-STOP_REASON_CRASH_LOOP: StopReason.ValueType  # 17
+STOP_REASON_CRASH_LOOP: StopReason.ValueType  # 16
 """Its driver died again and again without getting further."""
 Global___StopReason: _TypeAlias = StopReason  # noqa: Y015
 
@@ -257,6 +253,7 @@ class Run(_message.Message):
     REPORT_FIELD_NUMBER: _builtins.int
     PLAN_FIELD_NUMBER: _builtins.int
     END_TIME_FIELD_NUMBER: _builtins.int
+    NUMBER_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     actor: _builtins.str
     """Fixed when the run starts."""
@@ -273,6 +270,8 @@ class Run(_message.Message):
     """Set when the run ends."""
     stop_message: _builtins.str
     verdict: Global___Verdict.ValueType
+    number: _builtins.int
+    """Counts the store's runs, for people to tell them apart. Absent in the Started event."""
     @_builtins.property
     def limits(self) -> _limits_pb2.Limits: ...
     @_builtins.property
@@ -321,10 +320,11 @@ class Run(_message.Message):
         report: _report_pb2.Report | None = ...,
         plan: _report_pb2.Plan | None = ...,
         end_time: _timestamp_pb2.Timestamp | None = ...,
+        number: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "grounding", b"grounding", "limits", b"limits", "material_progress", b"material_progress", "plan", b"plan", "report", b"report", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "charts", b"charts", "connection", b"connection", "create_time", b"create_time", "end_time", b"end_time", "evidence", b"evidence", "grounding", b"grounding", "id", b"id", "last_sequence", b"last_sequence", "limits", b"limits", "material_progress", b"material_progress", "mode", b"mode", "objective", b"objective", "parent_run_id", b"parent_run_id", "plan", b"plan", "proposer", b"proposer", "report", b"report", "state", b"state", "stop_message", b"stop_message", "stop_reason", b"stop_reason", "usage", b"usage", "verdict", b"verdict", "workflow", b"workflow"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "charts", b"charts", "connection", b"connection", "create_time", b"create_time", "end_time", b"end_time", "evidence", b"evidence", "grounding", b"grounding", "id", b"id", "last_sequence", b"last_sequence", "limits", b"limits", "material_progress", b"material_progress", "mode", b"mode", "number", b"number", "objective", b"objective", "parent_run_id", b"parent_run_id", "plan", b"plan", "proposer", b"proposer", "report", b"report", "state", b"state", "stop_message", b"stop_message", "stop_reason", b"stop_reason", "usage", b"usage", "verdict", b"verdict", "workflow", b"workflow"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

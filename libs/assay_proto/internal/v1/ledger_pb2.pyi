@@ -3,10 +3,14 @@
 isort:skip_file
 """
 
+from assay_proto.internal.v1 import action_pb2 as _action_pb2
 from assay_proto.v1 import connection_pb2 as _connection_pb2
 from assay_proto.v1 import event_pb2 as _event_pb2
+from assay_proto.v1 import report_pb2 as _report_pb2
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -20,17 +24,41 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Entry(_message.Message):
-    """An event as the orchestrator stores it, with what only prompts need. It holds no credentials and no rows."""
+    """An event as the orchestrator stores it, with what callers are not shown. It holds no credentials and no rows."""
 
     DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class ActionsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> _action_pb2.Action: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _action_pb2.Action | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     EVENT_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     CONNECTION_FIELD_NUMBER: _builtins.int
+    RECAPS_FIELD_NUMBER: _builtins.int
+    ACTIONS_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    DRAFT_FIELD_NUMBER: _builtins.int
     text: _builtins.str
-    """Started: what a follow-up knows of earlier runs. Grounded: the packed schema.
-    TurnTaken: the model's message, as opaque JSON. CallSettled: the reply, unless an artifact gives it.
+    """Grounded: the packed schema. TurnTaken: the model's message, as opaque JSON.
+    CallSettled: the reply, unless an artifact gives it.
     """
     request_id: _builtins.str
     """TurnTaken: the id of an outside agent's request."""
@@ -40,17 +68,32 @@ class Entry(_message.Message):
     def connection(self) -> _connection_pb2.Connection:
         """Started: the connection as it was."""
 
+    @_builtins.property
+    def recaps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Started: the runs that a follow-up comes after, each as its model is told of it."""
+
+    @_builtins.property
+    def actions(self) -> _containers.MessageMap[_builtins.str, _action_pb2.Action]:
+        """Started, CallSettled: how each new piece of evidence was read, by its id."""
+
+    @_builtins.property
+    def draft(self) -> _report_pb2.Report:
+        """CallSettled: a report that was sent back. It stands if no better one comes."""
+
     def __init__(
         self,
         *,
         event: _event_pb2.Event | None = ...,
         text: _builtins.str = ...,
         connection: _connection_pb2.Connection | None = ...,
+        recaps: _abc.Iterable[_builtins.str] | None = ...,
+        actions: _abc.Mapping[_builtins.str, _action_pb2.Action] | None = ...,
         request_id: _builtins.str = ...,
+        draft: _report_pb2.Report | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["connection", b"connection", "event", b"event"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["connection", b"connection", "draft", b"draft", "event", b"event"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["connection", b"connection", "event", b"event", "request_id", b"request_id", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "connection", b"connection", "draft", b"draft", "event", b"event", "recaps", b"recaps", "request_id", b"request_id", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
