@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x61ssay/internal/v1/catalog.proto\x12\x11\x61ssay.internal.v1\"U\n\x0c\x43\x61talogNames\x12\x11\n\tfunctions\x18\x01 \x03(\t\x12\x32\n\trelations\x18\x02 \x03(\x0b\x32\x1f.assay.internal.v1.RelationName\",\n\x0cRelationName\x12\x0e\n\x06schema\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"\x0e\n\x0c\x43\x61talogFactsb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x61ssay/internal/v1/catalog.proto\x12\x11\x61ssay.internal.v1\"y\n\x0c\x43\x61talogNames\x12\x11\n\tfunctions\x18\x01 \x03(\t\x12\x32\n\trelations\x18\x02 \x03(\x0b\x32\x1f.assay.internal.v1.RelationName\x12\x10\n\x08\x61nalyzed\x18\x03 \x03(\t\x12\x10\n\x08settings\x18\x04 \x01(\x08\",\n\x0cRelationName\x12\x0e\n\x06schema\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"\x91\x01\n\x0c\x43\x61talogFacts\x12\x33\n\tfunctions\x18\x01 \x03(\x0b\x32 .assay.internal.v1.FunctionFacts\x12\x33\n\trelations\x18\x02 \x03(\x0b\x32 .assay.internal.v1.RelationFacts\x12\x17\n\x0fsecret_settings\x18\x03 \x03(\t\"\xb1\x01\n\rFunctionFacts\x12\x0e\n\x06schema\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06\x62\x65hind\x18\x03 \x01(\t\x12\x10\n\x08volatile\x18\x04 \x01(\x08\x12\x0e\n\x06native\x18\x05 \x01(\x08\x12\r\n\x05unary\x18\x06 \x01(\x08\x12\x30\n\x07returns\x18\x07 \x01(\x0b\x32\x1f.assay.internal.v1.RelationName\x12\x0f\n\x07outputs\x18\x08 \x03(\t\"\xdf\x01\n\rRelationFacts\x12\x0e\n\x06schema\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07visible\x18\x03 \x01(\x08\x12/\n\x07\x63olumns\x18\x04 \x03(\x0b\x32\x1e.assay.internal.v1.ColumnFacts\x12,\n\x03kin\x18\x05 \x03(\x0b\x32\x1f.assay.internal.v1.RelationName\x12,\n\x04uses\x18\x06 \x03(\x0b\x32\x1e.assay.internal.v1.RelationUse\x12\x12\n\ndefinition\x18\x07 \x01(\t\"C\n\x0b\x43olumnFacts\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x14\n\x0c\x64\x65rived_from\x18\x02 \x03(\t\x12\x10\n\x08implicit\x18\x03 \x01(\x08\"`\n\x0bRelationUse\x12\x31\n\x08relation\x18\x01 \x01(\x0b\x32\x1f.assay.internal.v1.RelationName\x12\x0f\n\x07\x63olumns\x18\x02 \x03(\t\x12\r\n\x05whole\x18\x03 \x01(\x08\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,9 +32,17 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'assay_proto.internal.v1.cat
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_CATALOGNAMES']._serialized_start=54
-  _globals['_CATALOGNAMES']._serialized_end=139
-  _globals['_RELATIONNAME']._serialized_start=141
-  _globals['_RELATIONNAME']._serialized_end=185
-  _globals['_CATALOGFACTS']._serialized_start=187
-  _globals['_CATALOGFACTS']._serialized_end=201
+  _globals['_CATALOGNAMES']._serialized_end=175
+  _globals['_RELATIONNAME']._serialized_start=177
+  _globals['_RELATIONNAME']._serialized_end=221
+  _globals['_CATALOGFACTS']._serialized_start=224
+  _globals['_CATALOGFACTS']._serialized_end=369
+  _globals['_FUNCTIONFACTS']._serialized_start=372
+  _globals['_FUNCTIONFACTS']._serialized_end=549
+  _globals['_RELATIONFACTS']._serialized_start=552
+  _globals['_RELATIONFACTS']._serialized_end=775
+  _globals['_COLUMNFACTS']._serialized_start=777
+  _globals['_COLUMNFACTS']._serialized_end=844
+  _globals['_RELATIONUSE']._serialized_start=846
+  _globals['_RELATIONUSE']._serialized_end=942
 # @@protoc_insertion_point(module_scope)

@@ -20,25 +20,37 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class CatalogNames(_message.Message):
-    """The names that a statement mentions, for the executor to look up."""
+    """The names that a statement mentions, for the executor to look up. Each is folded as the engine folds it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     FUNCTIONS_FIELD_NUMBER: _builtins.int
     RELATIONS_FIELD_NUMBER: _builtins.int
+    ANALYZED_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    settings: _builtins.bool
+    """Whether the statement reads a setting."""
     @_builtins.property
-    def functions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def functions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Also whatever may be a call in disguise: operators, and `f` in `x.f`."""
+
     @_builtins.property
     def relations(self) -> _containers.RepeatedCompositeFieldContainer[Global___RelationName]: ...
+    @_builtins.property
+    def analyzed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Relations to find in every schema, since the statement reads their statistics by name."""
+
     def __init__(
         self,
         *,
         functions: _abc.Iterable[_builtins.str] | None = ...,
         relations: _abc.Iterable[Global___RelationName] | None = ...,
+        analyzed: _abc.Iterable[_builtins.str] | None = ...,
+        settings: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["functions", b"functions", "relations", b"relations"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["analyzed", b"analyzed", "functions", b"functions", "relations", b"relations", "settings", b"settings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -69,17 +81,186 @@ Global___RelationName: _TypeAlias = RelationName  # noqa: Y015
 
 @_typing.final
 class CatalogFacts(_message.Message):
-    """What the live catalog says of those names. The gate judges by it."""
+    """What the live catalog says of those names. The gate judges by it. It holds no value of any row or setting."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    FUNCTIONS_FIELD_NUMBER: _builtins.int
+    RELATIONS_FIELD_NUMBER: _builtins.int
+    SECRET_SETTINGS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def functions(self) -> _containers.RepeatedCompositeFieldContainer[Global___FunctionFacts]: ...
+    @_builtins.property
+    def relations(self) -> _containers.RepeatedCompositeFieldContainer[Global___RelationFacts]:
+        """Those named, and all that they are built on."""
+
+    @_builtins.property
+    def secret_settings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The names of the settings that hold a secret just now."""
+
     def __init__(
         self,
+        *,
+        functions: _abc.Iterable[Global___FunctionFacts] | None = ...,
+        relations: _abc.Iterable[Global___RelationFacts] | None = ...,
+        secret_settings: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["functions", b"functions", "relations", b"relations", "secret_settings", b"secret_settings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CatalogFacts: _TypeAlias = CatalogFacts  # noqa: Y015
+
+@_typing.final
+class FunctionFacts(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCHEMA_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    BEHIND_FIELD_NUMBER: _builtins.int
+    VOLATILE_FIELD_NUMBER: _builtins.int
+    NATIVE_FIELD_NUMBER: _builtins.int
+    UNARY_FIELD_NUMBER: _builtins.int
+    RETURNS_FIELD_NUMBER: _builtins.int
+    OUTPUTS_FIELD_NUMBER: _builtins.int
+    schema: _builtins.str
+    name: _builtins.str
+    behind: _builtins.str
+    """The operator, or the target type of the cast, that calls it. Empty when it was found by its own name."""
+    volatile: _builtins.bool
+    native: _builtins.bool
+    """Built in, or in a language that a read-only transaction does not contain."""
+    unary: _builtins.bool
+    """It takes one argument, so `x.f` may call it."""
+    @_builtins.property
+    def returns(self) -> Global___RelationName:
+        """The relation whose rows it returns, if any."""
+
+    @_builtins.property
+    def outputs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The names of its output columns."""
+
+    def __init__(
+        self,
+        *,
+        schema: _builtins.str = ...,
+        name: _builtins.str = ...,
+        behind: _builtins.str = ...,
+        volatile: _builtins.bool = ...,
+        native: _builtins.bool = ...,
+        unary: _builtins.bool = ...,
+        returns: Global___RelationName | None = ...,
+        outputs: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["returns", b"returns"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["behind", b"behind", "name", b"name", "native", b"native", "outputs", b"outputs", "returns", b"returns", "schema", b"schema", "unary", b"unary", "volatile", b"volatile"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FunctionFacts: _TypeAlias = FunctionFacts  # noqa: Y015
+
+@_typing.final
+class RelationFacts(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCHEMA_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    VISIBLE_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    KIN_FIELD_NUMBER: _builtins.int
+    USES_FIELD_NUMBER: _builtins.int
+    DEFINITION_FIELD_NUMBER: _builtins.int
+    schema: _builtins.str
+    name: _builtins.str
+    visible: _builtins.bool
+    """Whether its name alone finds it."""
+    definition: _builtins.str
+    """A view's query, from an engine that does not track its columns. `uses` then says only what it may touch."""
+    @_builtins.property
+    def columns(self) -> _containers.RepeatedCompositeFieldContainer[Global___ColumnFacts]: ...
+    @_builtins.property
+    def kin(self) -> _containers.RepeatedCompositeFieldContainer[Global___RelationName]:
+        """Tables that share rows with it: its partitions and children, its parents, and theirs."""
+
+    @_builtins.property
+    def uses(self) -> _containers.RepeatedCompositeFieldContainer[Global___RelationUse]:
+        """What a view, an index or a virtual table is built on."""
+
+    def __init__(
+        self,
+        *,
+        schema: _builtins.str = ...,
+        name: _builtins.str = ...,
+        visible: _builtins.bool = ...,
+        columns: _abc.Iterable[Global___ColumnFacts] | None = ...,
+        kin: _abc.Iterable[Global___RelationName] | None = ...,
+        uses: _abc.Iterable[Global___RelationUse] | None = ...,
+        definition: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["columns", b"columns", "definition", b"definition", "kin", b"kin", "name", b"name", "schema", b"schema", "uses", b"uses", "visible", b"visible"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RelationFacts: _TypeAlias = RelationFacts  # noqa: Y015
+
+@_typing.final
+class ColumnFacts(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    DERIVED_FROM_FIELD_NUMBER: _builtins.int
+    IMPLICIT_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    implicit: _builtins.bool
+    """`*` leaves it out."""
+    @_builtins.property
+    def derived_from(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The columns of the same row that it is computed from, or is another name for."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        derived_from: _abc.Iterable[_builtins.str] | None = ...,
+        implicit: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["derived_from", b"derived_from", "implicit", b"implicit", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ColumnFacts: _TypeAlias = ColumnFacts  # noqa: Y015
+
+@_typing.final
+class RelationUse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RELATION_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    WHOLE_FIELD_NUMBER: _builtins.int
+    whole: _builtins.bool
+    """Any column may be used."""
+    @_builtins.property
+    def relation(self) -> Global___RelationName: ...
+    @_builtins.property
+    def columns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        relation: Global___RelationName | None = ...,
+        columns: _abc.Iterable[_builtins.str] | None = ...,
+        whole: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["relation", b"relation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["columns", b"columns", "relation", b"relation", "whole", b"whole"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RelationUse: _TypeAlias = RelationUse  # noqa: Y015

@@ -1,0 +1,9 @@
+"""One row of data for each engine's SQL."""
+
+from assay_sql.dialects.dialect import Dialect
+from assay_sql.dialects.postgresql import POSTGRESQL
+from assay_sql.dialects.sqlite import SQLITE
+
+__all__ = ["DIALECTS", "Dialect"]
+
+DIALECTS = {dialect.name: dialect for dialect in (POSTGRESQL, SQLITE)}

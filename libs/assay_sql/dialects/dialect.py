@@ -1,0 +1,73 @@
+"""What the pure functions need to know of an engine's SQL. The defaults admit the least."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+@dataclass(frozen=True)
+class Protected:
+    """A built-in relation that gives away secrets."""
+
+    # Completes "It holds ...".
+    holds: str
+    # The columns that do. With none, all of it is protected.
+    columns: frozenset[str] = frozenset()
+    # A column that names the table or the setting that each row is about, and so can pick harmless rows.
+    table_key: str = ""
+    setting_key: str = ""
+    # Protected only while some setting holds a secret.
+    settings: bool = False
+
+
+@dataclass(frozen=True)
+class Dialect:
+    # sqlglot's name for it.
+    name: str
+    # One token, exactly as the engine reads it. The groups are named for tokens.Kind.
+    token: re.Pattern[str]
+    # Words that a name must be quoted to use.
+    keywords: frozenset[str]
+    # Those of them that are never a table or a column unless quoted.
+    reserved: frozenset[str]
+    # Words that mean something in a query, and are left for sqlglot to read. Any other word is a name.
+    syntax: frozenset[str]
+    # Syntax that sqlglot lacks or misreads, as patterns over outline.py's spelling, each with what stands in for it.
+    respellings: tuple[tuple[str, str], ...] = ()
+
+    nested_comments: bool = False
+    quoted_names_keep_case: bool = False
+    # Longer names are cut to this.
+    name_bytes: int | None = None
+    # SELECT 'u'.'x' FROM 'users' 'u'
+    strings_as_names: bool = False
+    # SELECT u FROM users u, and u.f for f(u).
+    row_values: bool = False
+    # FROM docs('text') reads the table docs.
+    callable_tables: bool = False
+    # WITH c AS (SELECT x) SELECT (SELECT * FROM c) FROM t reads t.x.
+    late_binding_ctes: bool = False
+    # Columns that every table has, and no catalog lists.
+    implicit_columns: frozenset[str] = frozenset()
+
+    # Words that may stand between EXPLAIN and its statement.
+    explain_words: frozenset[str] = frozenset()
+    # The function that reads a setting by name. An engine that has one has SHOW too.
+    setting_function: str = ""
+    secret_settings: frozenset[str] = frozenset()
+    # Pragmas that read when they have no argument, and those that read whatever their argument.
+    bare_pragmas: frozenset[str] = frozenset()
+    pragmas: frozenset[str] = frozenset()
+
+    # Exceptions, each way, to what the catalog says of a function. `*` is a wildcard.
+    harmless_functions: frozenset[str] = frozenset()
+    denied_functions: frozenset[str] = frozenset()
+
+    system_schemas: frozenset[str] = frozenset()
+    system_prefixes: tuple[str, ...] = ()
+    protected: Mapping[str, Protected] = field(default_factory=dict)
+    protected_schemas: Mapping[str, Protected] = field(default_factory=dict)
