@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import logging
 import os
+import re
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
@@ -18,10 +20,13 @@ os.environ.update(LITELLM_OFFLINE_MODE="true", LITELLM_MODE="PRODUCTION")
 import httpx
 import litellm
 
-litellm.suppress_debug_info = True  # or it prints advice to standard output
+# It prints advice to standard output, and its own log handler writes records that quote prompts.
+litellm.suppress_debug_info = True
+logging.getLogger("LiteLLM").disabled = True
 
 _DEFAULT_WINDOW = 32_768
 _CONNECT_SECONDS = 10
+_UNPRICED = {"input_cost_per_token": 0, "output_cost_per_token": 0}
 
 
 class Provider:
@@ -33,11 +38,13 @@ class Provider:
     def __init__(self, settings: ModelSettings) -> None:
         self._settings = settings
         # Under "ollama/", litellm would paste the tools into the prompt instead of sending them as tools.
-        name = (settings.name or "").replace("ollama/", "ollama_chat/", (settings.name or "").startswith("ollama/"))
+        name = re.sub("^ollama/", "ollama_chat/", settings.name or "")
         ollama = name.startswith("ollama_chat/")
-        if ollama:  # or litellm asks the server about the model, on the event loop
-            litellm.register_model({name: {"litellm_provider": "ollama_chat", "mode": "chat"}})
         known = {} if ollama else _catalog_entry(name)
+        if not known:
+            # Or litellm searches for it several times a request, and asks an Ollama server while the loop waits.
+            entry = {"litellm_provider": name.partition("/")[0], "mode": "chat", **_UNPRICED}
+            litellm.register_model({name: entry})
 
         context = settings.context_window or known.get("max_input_tokens") or _DEFAULT_WINDOW
         reserve = min(8192, context // 4)
