@@ -1,0 +1,1 @@
+"""The audit records: how they are chained, stored, read and checked."""
