@@ -1,0 +1,1 @@
+"""Orders entities by how much a question needs them."""

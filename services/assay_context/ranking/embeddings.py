@@ -1,0 +1,72 @@
+"""A local sentence-embedding model in ONNX form, from a folder or the Hugging Face hub."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from assay_context.ranking.words import split
+from assay_proto.v1.schema_pb2 import Entity
+from assay_runtime.errors import SetupError
+
+Vectors = NDArray[np.float32]
+
+_MOST_TOKENS = 128
+_FILES = ["tokenizer.json", "model.onnx", "onnx/model.onnx"]
+
+
+def passage(entity: Entity) -> str:
+    """An entity in plain words, which are what the model has learnt."""
+    fields = [field.comment[:60] or " ".join(split(field.name)) for field in entity.fields[:60]]
+    title = " ".join(split(f"{entity.schema} {entity.name}"))
+    return f"{title}: {entity.comment[:300]} {', '.join(fields)}"
+
+
+class Embedder:
+    def __init__(self, model: str, beside: Path) -> None:
+        try:
+            import onnxruntime
+            from tokenizers import Tokenizer
+        except ImportError:
+            raise SetupError("context.embeddings needs the extra: pip install 'assay[embeddings]'.") from None
+        folder = beside / Path(model).expanduser()
+        try:
+            if not folder.is_dir():
+                folder = _download(model)
+            weights = next(path for path in (folder / name for name in _FILES[1:]) if path.is_file())
+            self._tokenizer = Tokenizer.from_file(str(folder / _FILES[0]))
+            onnxruntime.disable_telemetry_events()
+            options = onnxruntime.SessionOptions()
+            options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+            self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # each of the three libraries has errors of its own, with no common base
+            raise SetupError(
+                f"context.embeddings: {model!r} is not a folder or a reachable hub model with tokenizer.json and"
+                f" model.onnx or onnx/model.onnx ({type(error).__name__})."
+            ) from None
+        self._tokenizer.enable_truncation(_MOST_TOKENS)
+        self._tokenizer.enable_padding()
+        # Tells models apart by what they compute, whatever they are called.
+        self.identity = sha256(self.embed(["the order lines of a customer"]).round(2).tobytes()).hexdigest()
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """Unit vectors, each the mean of its text's tokens."""
+        encodings = self._tokenizer.encode_batch(list(texts))
+        ids = np.array([each.ids for each in encodings], np.int64)
+        mask = np.array([each.attention_mask for each in encodings], np.int64)
+        offered = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        tokens = self._session.run(None, {each.name: offered[each.name] for each in self._session.get_inputs()})[0]
+        sums = (tokens * mask[..., None]).sum(axis=1)
+        return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-9), np.float32)
+
+
+def _download(model: str) -> Path:
+    """A model that was fetched before is used as it is, with no request to the hub."""
+    from huggingface_hub import snapshot_download
+
+    try:
+        return Path(snapshot_download(model, allow_patterns=_FILES, local_files_only=True))
+    except FileNotFoundError:
+        return Path(snapshot_download(model, allow_patterns=_FILES))

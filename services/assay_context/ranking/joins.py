@@ -1,0 +1,99 @@
+"""How entities join: by their foreign keys or, where an entity declares none, by what its columns are called."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from os.path import commonprefix
+from typing import NamedTuple
+
+from assay_context.ranking.words import name_terms
+from assay_context.snapshot import Name
+from assay_proto.v1.schema_pb2 import Entity
+
+# How the names of keys end, in any language's schemas.
+_KEY_ENDINGS = ("id", "key", "code", "no", "num", "number", "nr", "sk", "pk", "fk", "ref")
+
+
+class Join(NamedTuple):
+    fields: tuple[str, ...]
+    target: Name
+    target_fields: tuple[str, ...]
+    inferred: bool = False
+
+
+class Ends(NamedTuple):
+    """What one entity brings to joins, whatever the others are."""
+
+    declared: Sequence[Join]
+    # Its key column, and what a column that refers to it may be called, each with how telling that name is.
+    key: str
+    aliases: Mapping[str, int]
+    # Columns that may refer to something, each with the aliases that it could be, likeliest first.
+    references: Sequence[tuple[str, Sequence[str]]]
+
+
+def ends(entity: Entity) -> Ends:
+    declared = [
+        Join(tuple(key.fields), (key.target_schema, key.target_name), tuple(key.target_fields))
+        for key in entity.foreign_keys
+    ]
+    columns = {field.name: terms for field in entity.fields if (terms := name_terms(field.name))}
+    # In `o_orderkey, o_custkey, o_total` the prefix says only whose column it is.
+    prefix = len(commonprefix([terms[:-1] for terms in columns.values()])) if len(columns) > 2 else 0
+    key = _key(entity, columns)
+    aliases = _aliases(name_terms(entity.name), columns[key], prefix) if key else {}
+    references = [] if declared else [(name, _spellings(terms, prefix)) for name, terms in columns.items()]
+    return Ends(declared, key, aliases, references)
+
+
+def _key(entity: Entity, columns: Mapping[str, tuple[str, ...]]) -> str:
+    for key in sorted(entity.keys, key=lambda key: not key.primary)[:1]:
+        return key.fields[0] if len(key.fields) == 1 and key.fields[0] in columns else ""
+    own_id = (("id",), (*name_terms(entity.name), "id"))
+    named = [name for name, terms in columns.items() if terms in own_id]
+    return (named or [name for name in list(columns)[:1] if _is_key(columns[name])] or [""])[0]
+
+
+def _aliases(table: tuple[str, ...], key: tuple[str, ...], prefix: int) -> dict[str, int]:
+    aliases = {}
+    for start in (0, prefix, max(prefix - 1, 0)):
+        if (alias := "".join(key[start:])) not in _KEY_ENDINGS and (_is_key(key) or len(key) > 1):
+            # `film_id` is the key of `film` sooner than that of `film_text`.
+            aliases[alias] = 1 + ("".join(table)[:1] == alias[:1]) + (alias[:3] in "".join(table))
+    for start in range(len(table)):
+        for ending in {key[-1], "id", "" if start == 0 else "id"}:
+            alias = "".join(table[start:]) + ending
+            aliases[alias] = max(aliases.get(alias, 0), 4 if start == 0 else 2)
+    return aliases
+
+
+def _spellings(terms: tuple[str, ...], prefix: int) -> list[str]:
+    """`billing_address_id` may be a `billing_address_id` or an `address_id`."""
+    starts = {0, prefix, *(range(len(terms) - 1) if _is_key(terms) else ())}
+    return ["".join(terms[start:]) for start in sorted(starts)]
+
+
+def _is_key(terms: tuple[str, ...]) -> bool:
+    return terms[-1] in _KEY_ENDINGS or terms[-1].endswith(("id", "key", "code"))
+
+
+def joins(entities: Mapping[Name, Ends]) -> dict[Name, list[Join]]:
+    """Each entity's joins to the others. A name is trusted only within its schema, and only if one entity has it best."""
+    claims: dict[str, dict[str, tuple[int, Name | None]]] = defaultdict(dict)
+    for name, own in entities.items():
+        owners = claims[name[0]]
+        for alias, strength in own.aliases.items():
+            best, _ = owners.get(alias, (0, None))
+            if strength >= best:
+                owners[alias] = strength, name if strength > best else None
+
+    def inferred(name: Name) -> Iterator[Join]:
+        owners = claims[name[0]]
+        for column, spellings in entities[name].references:
+            target = next((owners[spelling][1] for spelling in spellings if spelling in owners), None)
+            if target and target != name:
+                yield Join((column,), target, (entities[target].key,), inferred=True)
+
+    return {
+        name: [*(join for join in own.declared if join.target in entities), *inferred(name)]
+        for name, own in entities.items()
+    }
