@@ -46,8 +46,9 @@ class ModelSettings(Section):
     @field_validator("api_base")
     @classmethod
     def _is_url(cls, api_base: str | None) -> str | None:
-        if api_base is not None and not ((url := urlsplit(api_base)).scheme in ("http", "https") and url.hostname):
-            raise ValueError("expected a URL such as http://127.0.0.1:8000/v1")
+        url = urlsplit(api_base or "")
+        if url.scheme not in ("http", "https") or not url.hostname or "@" in url.netloc:
+            raise ValueError("expected a URL with no user or password, such as http://127.0.0.1:8000/v1")
         return api_base
 
     @field_validator("params")

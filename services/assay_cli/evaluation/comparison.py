@@ -14,10 +14,10 @@ Column = tuple[Value, ...]
 # With a leading zero it is a code, not a number.
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]{1,3})?")
 _MIDNIGHT = re.compile(r"(\d{4}-\d\d-\d\d)[ T]00:00:00(\.0+)?(Z|[-+]\d\d(:\d\d)?)?")
-# A sum of floats differs in its last digits with the order of its terms.
-_FLOAT = Context(prec=14)
 _EXACT = Context(prec=MAX_PREC, rounding=ROUND_HALF_UP)
 _FEWEST_PLACES = 2
+# A sum of floats differs in its last digits with the order of its terms.
+_MOST_DIGITS = 11
 
 
 class Grade(StrEnum):
@@ -43,18 +43,17 @@ def compare(reference: Result, answer: Result) -> Grade:
 def _holds(wide: Sequence[Column], narrow: Sequence[Column]) -> bool:
     """Whether some columns of `wide`, in some order, have the rows of `narrow`, in some order."""
 
-    def extend(spare: Counter[Column], chosen: list[Column], wanted: list[Column]) -> bool:
-        if Counter(zip(*chosen, strict=True)) != Counter(zip(*wanted, strict=True)):
-            return False
+    # Each entry has the columns left over, and the pairs of columns that agree so far.
+    trail: list[tuple[Counter[Column], list[Column], list[Column]]] = [(Counter(wide), [], [])]
+    while trail and len(narrow) <= len(wide):
+        spare, chosen, wanted = trail.pop()
         if len(wanted) == len(narrow):
             return True
         for candidate in spare:  # counted, so that equal columns are tried once
             this, that = _rounded_alike(candidate, narrow[len(wanted)])
-            if extend(spare - Counter([candidate]), [*chosen, this], [*wanted, that]):
-                return True
-        return False
-
-    return len(narrow) <= len(wide) and extend(Counter(wide), [], [])
+            if Counter(zip(*chosen, this, strict=True)) == Counter(zip(*wanted, that, strict=True)):
+                trail.append((spare - Counter([candidate]), [*chosen, this], [*wanted, that]))
+    return False
 
 
 def _columns(rows: Sequence[Row]) -> list[Column]:
@@ -63,8 +62,8 @@ def _columns(rows: Sequence[Row]) -> list[Column]:
 
 
 def _value(text: str) -> Value:
-    if number := _NUMBER.fullmatch(text):
-        return (_FLOAT if number[2] else _EXACT).create_decimal(text)
+    if _NUMBER.fullmatch(text):
+        return Decimal(text)
     return date[1] if (date := _MIDNIGHT.fullmatch(text)) else text
 
 
@@ -78,4 +77,6 @@ def _rounded_alike(*columns: Column) -> list[Column]:
 
 
 def _places(column: Column) -> int:
-    return max((-int(value.as_tuple().exponent) for value in column if isinstance(value, Decimal)), default=0)
+    numbers = [value for value in column if isinstance(value, Decimal)] or [Decimal(0)]
+    written = max(-int(number.as_tuple().exponent) for number in numbers)
+    return min(written, _MOST_DIGITS - 1 - max(map(abs, numbers)).adjusted())

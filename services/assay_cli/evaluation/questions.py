@@ -45,8 +45,8 @@ def read_questions(path: Path) -> list[Question]:
     if len(text) > MAX_CHARACTERS:
         raise SetupError(f"{path} is longer than {MAX_CHARACTERS:,} characters.")
     try:
-        records = _json_records(text) if text.lstrip().startswith(("{", "[")) else _csv_records(text)
-        questions = [_question(*record) for record in records] if text.strip() else []
+        records = _json_records(text) if text.lstrip()[:1] in ("{", "[", "") else _csv_records(text)
+        questions = [_question(*record) for record in records]
     except ValueError as error:
         raise SetupError(f"{path}, {error}.") from None
     if not questions:

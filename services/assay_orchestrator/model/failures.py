@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
-from urllib.parse import unquote, urlsplit
 
 from assay_proto.v1.run_pb2 import StopReason
 from assay_runtime.settings.model import ModelSettings
@@ -35,7 +34,7 @@ _MAX_DETAIL = 300
 
 @dataclass(frozen=True)
 class ModelFailure:
-    reason: StopReason
+    reason: StopReason.ValueType
     message: str
     # Seconds, where the provider asked for a wait.
     retry_after: float | None = None
@@ -57,9 +56,14 @@ def explain(error: Exception, settings: ModelSettings, unset_keys: Sequence[str]
     # litellm reports a key that it cannot find as a 500 for some providers.
     if unset_keys and (reason == UNAUTHORIZED or any(key in str(error) for key in unset_keys)):
         return ModelFailure(UNAUTHORIZED, f"{settings.name} needs a key: set {' or '.join(unset_keys)}.")
+    if "LLM Provider NOT provided" in str(error):
+        advice = f"as in openai/{settings.name} for an OpenAI-compatible server, or ollama/{settings.name}"
+        return ModelFailure(REJECTED, f"The model's name must start with a provider that litellm knows, {advice}.")
     # The text of a 401 often quotes a part of the key.
     detail = "" if status == 401 else _detail(error, settings)
     message = f"{settings.name} {_WORDS[reason]}" + (f": {detail}" if detail else ".")
+    if reason == UNAVAILABLE and "connect" in detail.lower():
+        message += " (is the server up, and is model.api_base right?)"
     headers = getattr(error, "litellm_response_headers", None) or {}
     return ModelFailure(reason, message, _retry_after(headers.get("retry-after", "")))
 
@@ -80,8 +84,6 @@ def _detail(error: Exception, settings: ModelSettings) -> str:
 
 
 def _secrets(settings: ModelSettings) -> Iterator[str]:
-    if password := urlsplit(settings.api_base or "").password:
-        yield from (password, unquote(password))
     headers = settings.params.get("extra_headers")
     for source in (os.environ, settings.params, headers if isinstance(headers, dict) else {}):
         for name, value in source.items():

@@ -66,11 +66,10 @@ class Model:
             await asyncio.sleep(wait)
 
     async def probe(self, refresh: bool = False) -> ProbeModelResponse:
-        """What the model was seen to do. Callers share one probe, and its verdict is kept if it reached one."""
-        last = self._probing
-        if last is None or (last.done() and (refresh or not last.result().tool_calling)):
-            last = self._probing = asyncio.create_task(self._observe())
-        return await asyncio.shield(last)
+        """What the model is seen to do now. Callers who come while a probe is under way share it."""
+        if self._probing is None or self._probing.done():
+            self._probing = asyncio.create_task(self._observe())
+        return await asyncio.shield(self._probing)
 
     async def aclose(self) -> None:
         if self._probing:

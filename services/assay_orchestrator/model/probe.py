@@ -24,12 +24,10 @@ _ORDER = {
 TOOL = Tool(name="record_order", description="Record a customer's order.", parameters=json.dumps(_ORDER))
 MESSAGES = [{"role": "user", "content": "Ada orders 3 of the item 'pencil'. Record it by calling record_order."}]
 
-_NO_TOOLS = re.compile(r"(?<![a-z])(tools?|function.call\w*)(?![a-z])", re.IGNORECASE)
-
 
 def judge_tools(answer: Reply | ModelFailure) -> ProbeModelResponse:
     if isinstance(answer, ModelFailure):
-        if answer.reason == REJECTED and _NO_TOOLS.search(answer.message.partition(": ")[2]):
+        if _refuses(answer, "tool|function.call"):
             return ProbeModelResponse(tool_calling=ABSENT, structured_arguments=ABSENT, message=answer.message)
         return ProbeModelResponse(message=answer.message)
     call = next((call for call in answer.calls if call.tool == TOOL.name), None)
@@ -44,8 +42,13 @@ def judge_tools(answer: Reply | ModelFailure) -> ProbeModelResponse:
     return ProbeModelResponse(tool_calling=PRESENT, structured_arguments=arguments, message=message)
 
 
-def judge_streaming(streamed: bool | ModelFailure) -> Capability:
+def judge_streaming(streamed: bool | ModelFailure) -> Capability.ValueType:
     if not isinstance(streamed, ModelFailure):
         return PRESENT if streamed else ABSENT
-    refused = streamed.reason == REJECTED and "stream" in streamed.message.partition(": ")[2].lower()
-    return ABSENT if refused else Capability.CAPABILITY_UNSPECIFIED
+    return ABSENT if _refuses(streamed, r"\bstream") else Capability.CAPABILITY_UNSPECIFIED
+
+
+def _refuses(failure: ModelFailure, feature: str) -> bool:
+    """Servers say so only in words, as in "does not support tools". "Model tool-7b not found" is no refusal."""
+    detail = failure.message.partition(": ")[2].lower()
+    return failure.reason == REJECTED and all(re.search(words, detail) for words in (feature, "support|enable"))

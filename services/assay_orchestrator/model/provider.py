@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import re
+import warnings
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
@@ -16,13 +17,17 @@ from assay_runtime.settings.model import ModelSettings, Price
 
 # As it is imported, litellm would fetch prices and headers from the network, and load any .env file that it finds.
 os.environ.update(LITELLM_OFFLINE_MODE="true", LITELLM_MODE="PRODUCTION")
+# runs.capacity bounds the requests in flight. litellm's own bound would queue those past 500.
+os.environ.update(AIOHTTP_CONNECTOR_LIMIT="0", AIOHTTP_CONNECTOR_LIMIT_PER_HOST="0")
 
 import httpx
 import litellm
+from litellm.llms.custom_httpx.async_client_cleanup import close_litellm_async_clients
 
-# It prints advice to standard output, and its own log handler writes records that quote prompts.
+# It prints advice to standard output, and its log records and warnings quote prompts and replies.
 litellm.suppress_debug_info = True
 logging.getLogger("LiteLLM").disabled = True
+warnings.filterwarnings("ignore", message="Pydantic serializer warnings")
 
 _DEFAULT_WINDOW = 32_768
 _CONNECT_SECONDS = 10
@@ -63,7 +68,7 @@ class Provider:
             **settings.params,
         }
         if ollama:  # its own default is a few thousand tokens, past which it silently cuts the prompt
-            self._params["num_ctx"] = context
+            self._params |= {"num_ctx": context, "extra_body": {"truncate": False}}
         if settings.api_base and "OPENAI_API_KEY" in missing:  # OpenAI's client will not go without a key
             self._params["api_key"] = "none"
         self._open.add(self)
@@ -83,8 +88,9 @@ class Provider:
     ) -> bool | ModelFailure:
         """Whether a reply comes as a stream when that is asked for."""
         try:
-            stream = await litellm.acompletion(**self._request(messages, tools, reply_tokens), stream=True)
-            deltas = [choice.delta async for chunk in stream for choice in chunk.choices]
+            async with asyncio.timeout(self._settings.timeout):
+                stream = await litellm.acompletion(**self._request(messages, tools, reply_tokens), stream=True)
+                deltas = [choice.delta async for chunk in stream for choice in chunk.choices]
         except Exception as error:
             return explain(error, self._settings, self._unset_keys)
         return any(delta.content or delta.tool_calls for delta in deltas)
@@ -92,8 +98,8 @@ class Provider:
     async def aclose(self) -> None:
         self._open.discard(self)
         if not self._open:
-            await litellm.close_litellm_async_clients()
-            litellm.in_memory_llm_clients_cache.flush_cache()
+            await close_litellm_async_clients()  # type: ignore[no-untyped-call]
+            litellm.in_memory_llm_clients_cache.flush_cache()  # type: ignore[no-untyped-call]
 
     def _request(self, messages: Sequence[Message], tools: Sequence[Tool], reply_tokens: int) -> dict[str, Any]:
         # A copy, since litellm edits what it is given.
@@ -116,7 +122,7 @@ class Provider:
         if not cost and (price := self.price):
             cached_input = price.input if price.cached_input is None else price.cached_input
             cost = ((prompt - cached) * price.input + cached * cached_input + written * price.output) / 1e6
-        return Usage(tokens=prompt + written, prompt_tokens=prompt, cached_tokens=cached, cost=cost)
+        return Usage(tokens=prompt + written, prompt_tokens=prompt, cached_tokens=cached, cost=cost or 0)
 
 
 def _catalog_entry(name: str) -> dict[str, Any]:

@@ -30,6 +30,7 @@ class Reply:
 def read_reply(said: Message, history: Sequence[Message], usage: Usage) -> Reply:
     # JSON can carry half of a surrogate pair, which neither protobuf nor the next request could.
     message = json.loads(json.dumps(said, ensure_ascii=False).encode(errors="replace"))
+    message.pop("annotations", None)  # no part of a request, so a strict server refuses it
     text = message.get("content") or ""
     taken = {call["id"] for earlier in history for call in earlier.get("tool_calls") or ()}
     calls = []
