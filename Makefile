@@ -1,7 +1,11 @@
 BIN := .venv/bin
 PYTHON ?= python3
 
-.PHONY: demo test lint protos chaos bench constraints
+# Every branch of these must be covered.
+CORES := $(addprefix services/,assay_orchestrator/fold.py assay_orchestrator/steps.py assay_orchestrator/progress.py \
+	assay_gate/decision.py)
+
+.PHONY: demo test lint protos check-protos check-coverage chaos bench constraints
 
 demo: .venv/ready
 	$(BIN)/assay demo
@@ -21,11 +25,24 @@ lint: .venv/ready
 protos: .venv/ready
 	$(BIN)/python scripts/generate_protos.py
 
+check-protos: .venv/ready
+	scripts/install_servers.sh
+	PATH="$$PATH$$(printf ':%s' .tools/*/bin)" buf lint
+	$(BIN)/python scripts/generate_protos.py --check
+
+check-coverage:
+	$(BIN)/coverage report --fail-under 95
+	$(BIN)/coverage report --fail-under 100 $(CORES)
+
+chaos: .venv/ready
+	scripts/install_servers.sh
+	$(BIN)/python -m tests.chaos.storm --kills 1000
+
 constraints: .venv/ready
 	$(BIN)/uv pip compile --quiet --all-extras --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --output-file constraints.txt
 
 .venv/ready: pyproject.toml constraints.txt
 	test -x $(BIN)/uv || ($(PYTHON) -m venv .venv && $(BIN)/pip install --quiet --constraint constraints.txt uv)
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt --editable '.[dev]'
 	touch $@

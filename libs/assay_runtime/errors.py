@@ -33,3 +33,7 @@ def not_found(message: str) -> Refusal:
 
 def precondition(reason: str, message: str) -> Refusal:
     return Refusal(grpc.StatusCode.FAILED_PRECONDITION, reason, message)
+
+
+def stopping() -> Refusal:
+    return Refusal(grpc.StatusCode.UNAVAILABLE, "STOPPING", "This replica is stopping. Ask again.")

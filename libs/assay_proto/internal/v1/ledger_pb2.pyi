@@ -57,8 +57,8 @@ class Entry(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     DRAFT_FIELD_NUMBER: _builtins.int
     text: _builtins.str
-    """Grounded: the packed schema. TurnTaken: the model's message, as opaque JSON.
-    CallSettled: the reply, unless an artifact gives it.
+    """Started: what a follow-up's parent was about. Grounded: the packed schema.
+    TurnTaken: the model's message, as opaque JSON. CallSettled: the reply, unless an artifact gives it.
     """
     request_id: _builtins.str
     """TurnTaken: the id of an outside agent's request."""

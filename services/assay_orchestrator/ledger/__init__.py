@@ -1,0 +1,1 @@
+"""Runs and their append-only ledgers, in the store."""

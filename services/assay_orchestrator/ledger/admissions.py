@@ -1,0 +1,91 @@
+"""Puts new runs in the queue: once for each request id, fairly among callers, and only so many."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import grpc
+import sqlalchemy as sa
+
+from assay_orchestrator.journal import Journal
+from assay_orchestrator.ledger.rows import entry_rows, lease_columns, no_such_run, run_columns
+from assay_orchestrator.ledger.tables import entries, runs
+from assay_proto.v1.run_pb2 import RunState
+from assay_runtime.errors import Refusal
+from assay_runtime.settings.runs import RunSettings
+from assay_runtime.store import Now, insert_new
+
+
+@dataclass(frozen=True)
+class Admission:
+    journal: Journal
+    request_id: str
+    route: str
+    # Set to lease the run at once, so that no other replica takes it.
+    holder: str | None = None
+
+
+def admit(db: sa.Connection, batch: list[Admission], settings: RunSettings) -> list[int | Refusal | None]:
+    """Each run's number, or why it was refused. None where its request id already has a run."""
+    queue = _Queue(db)
+    now = db.execute(sa.select(Now())).scalar_one()
+    parents = _lock_parents(db, batch)
+    rows: list[dict[str, Any]] = []
+    outcomes: dict[str, int | Refusal] = {}
+    for admission in batch:
+        run = admission.journal.state.run
+        if run.parent_run_id and run.parent_run_id not in parents:
+            outcomes[run.id] = no_such_run(run.parent_run_id)
+        elif queue.length >= settings.queue and not admission.holder:
+            message = f"{queue.length:,} runs are queued, which is the limit (runs.queue). Try again later."
+            outcomes[run.id] = Refusal(grpc.StatusCode.RESOURCE_EXHAUSTED, "QUEUE_FULL", message)
+        else:
+            rows.append(
+                {
+                    "id": run.id,
+                    "actor": run.actor,
+                    "request_id": admission.request_id or None,
+                    "parent_id": run.parent_run_id or None,
+                    "connection": run.connection,
+                    "route": admission.route,
+                    "round": 0 if admission.holder else queue.join(run.actor),
+                    "epoch": 1 if admission.holder else 0,
+                    **run_columns(admission.journal.state),
+                    **lease_columns(run.state, admission.holder, now, settings),
+                }
+            )
+    if rows:
+        numbers = {
+            row.id: row.number for row in db.execute(insert_new(db, runs).returning(runs.c.id, runs.c.number), rows)
+        }
+        journals = [admission.journal for admission in batch if admission.journal.state.run.id in numbers]
+        if new := [row for journal in journals for row in entry_rows(journal.state.run.id, journal.unsaved)]:
+            db.execute(entries.insert(), new)
+        outcomes |= numbers
+    return [outcomes.get(admission.journal.state.run.id) for admission in batch]
+
+
+def _lock_parents(db: sa.Connection, batch: list[Admission]) -> set[str]:
+    """Those that still exist. The lock keeps a deletion from overlooking the new follow-up."""
+    if not (wanted := {admission.journal.state.run.parent_run_id for admission in batch} - {""}):
+        return set()
+    living = sa.select(runs.c.id).where(runs.c.id.in_(wanted), ~runs.c.deleted)
+    return set(db.scalars(living.order_by(runs.c.id).with_for_update(read=True)))
+
+
+class _Queue:
+    """Runs are claimed round by round, and each caller has one run in a round, so a flood delays only its sender."""
+
+    def __init__(self, db: sa.Connection) -> None:
+        first, last = sa.func.min(runs.c.round).label("first"), sa.func.max(runs.c.round).label("last")
+        queued = sa.select(runs.c.actor, sa.func.count().label("length"), first, last).where(
+            runs.c.state == RunState.RUN_STATE_QUEUED, runs.c.holder.is_(None), runs.c.round > 0
+        )
+        callers = db.execute(queued.group_by(runs.c.actor)).all()
+        self.length: int = sum(caller.length for caller in callers)
+        self._current: int = min((caller.first for caller in callers), default=1)
+        self._last: dict[str, int] = {caller.actor: caller.last for caller in callers}
+
+    def join(self, actor: str) -> int:
+        self.length += 1
+        self._last[actor] = self._last.get(actor, self._current - 1) + 1
+        return self._last[actor]

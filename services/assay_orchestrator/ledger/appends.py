@@ -1,0 +1,67 @@
+"""Drivers' writes, many runs to a commit, each behind the fence of its lease."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from assay_orchestrator.journal import Journal
+from assay_orchestrator.ledger.leases import Lease
+from assay_orchestrator.ledger.rows import entry_rows, lease_columns, run_columns
+from assay_orchestrator.ledger.tables import entries, runs
+from assay_proto.internal.v1.ledger_pb2 import Entry
+from assay_proto.v1.run_pb2 import RunState
+from assay_runtime.settings.runs import RunSettings
+from assay_runtime.store import Now
+
+# These show that a driver got past the step that its predecessors died on.
+_STEPS = {"grounded", "turn_taken", "call_settled", "released"}
+
+_LOCK = (
+    sa.select(runs.c.id, runs.c.epoch, runs.c.sequence, runs.c.holder, runs.c.due, runs.c.takeovers, Now().label("now"))
+    .where(runs.c.id.in_(sa.bindparam("ids", expanding=True)))
+    .order_by(runs.c.id)
+    .with_for_update(key_share=True)
+)
+_UPDATE = runs.update().where(runs.c.id == sa.bindparam("run_id"))
+
+
+@dataclass(frozen=True)
+class Append:
+    """A journal's unsaved entries, and its row as they leave it. The driver may go on while this is written."""
+
+    lease: Lease
+    entries: list[Entry]
+    columns: dict[str, Any]
+
+    @classmethod
+    def taken_from(cls, journal: Journal, lease: Lease) -> "Append":
+        unsaved, journal.unsaved = journal.unsaved, []
+        return cls(lease, unsaved, run_columns(journal.state))
+
+
+def append(db: sa.Connection, batch: list[Append], settings: RunSettings) -> list[bool]:
+    """Whether each is now in the ledger. Safe to repeat after a commit whose fate is unknown."""
+    found = {row.id: row for row in db.execute(_LOCK, {"ids": [item.lease.run_id for item in batch]})}
+    updates: list[dict[str, Any]] = []
+    new: list[dict[str, Any]] = []
+    saved = []
+    for item in batch:
+        row = found.get(item.lease.run_id)
+        if row is None or row.epoch != item.lease.epoch or (row.holder and row.due <= row.now):
+            saved.append(False)
+        elif row.sequence == item.columns["sequence"]:
+            saved.append(True)
+        elif row.holder and row.sequence + len(item.entries) == item.columns["sequence"]:
+            state = item.columns["state"]
+            lease = lease_columns(state, row.holder if state == RunState.RUN_STATE_RUNNING else None, row.now, settings)
+            stepped = any(entry.event.WhichOneof("kind") in _STEPS for entry in item.entries)
+            updates.append({"run_id": row.id, "takeovers": 0 if stepped else row.takeovers, **item.columns, **lease})
+            new += entry_rows(row.id, item.entries)
+            saved.append(True)
+        else:
+            saved.append(False)
+    if updates:
+        db.execute(_UPDATE, updates)
+        db.execute(entries.insert(), new)
+    return saved
