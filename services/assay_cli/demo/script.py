@@ -46,7 +46,9 @@ def answer(request: Request) -> Answer:
 
 
 def _is_the_question(request: Request) -> bool:
-    return any(QUESTION in message["content"] for message in request.messages if message["role"] == "user")
+    """The run's own question ends the opening message. Earlier questions come before it."""
+    opening: str = request.messages[1]["content"]
+    return opening.lower().rstrip("?. ").endswith(f"question: {QUESTION.lower().rstrip('?')}")
 
 
 def _report(evidence: str, rows: list[dict[str, str | None]]) -> Answer:

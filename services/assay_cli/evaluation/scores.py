@@ -45,7 +45,7 @@ class Score:
         return styled(head, (f"\n{'':9}{self.reason}{run}", "note")) if self.reason else head
 
 
-def summary(scores: Sequence[Score], skipped: int) -> dict[str, Any]:
+def summary(scores: Sequence[Score], skipped: Sequence[Question]) -> dict[str, Any]:
     grades = Counter(score.grade for score in scores)
     scored = len(scores) - grades[Grade.UNSCORED]
     runs = [score.run for score in scores if score.run.id]
@@ -53,7 +53,8 @@ def summary(scores: Sequence[Score], skipped: int) -> dict[str, Any]:
         "accuracy": grades[Grade.RIGHT] / scored if scored else None,
         "scored": scored,
         **{grade.value: grades[grade] for grade in Grade},
-        "skipped": skipped,
+        "skipped": len(skipped),
+        "skipped_databases": sorted({question.database for question in skipped}),
         "runs": len(runs),
         **{name: sum(getattr(run.usage, name) for run in runs) for name in _SPENT},
     }
@@ -65,7 +66,7 @@ def summary_text(total: dict[str, Any]) -> str:
     if total["unscored"]:
         lines.append(("Unscored", "{unscored}, for the reasons above; not counted in the accuracy"))
     if total["skipped"]:
-        lines.append(("Skipped", "{skipped}, which are for other databases"))
+        lines.append(("Skipped", "{skipped}, for other databases: {names}"))
     if runs := total["runs"]:
         cost = f"${total['cost']:,.4f}, ${total['cost'] / runs:,.4f} a run"
         lines += [
@@ -74,4 +75,5 @@ def summary_text(total: dict[str, Any]) -> str:
             ("Cost", cost if total["cost"] else "none metered; model.price sets a price"),
             ("Time", f"{total['run_seconds'] / runs:.1f} s a run"),
         ]
-    return "\n".join(f"{label:<9}{words.format_map(total)}" for label, words in lines)
+    names = ", ".join(total["skipped_databases"])
+    return "\n".join(f"{label:<9}{words.format(**total, names=names)}" for label, words in lines)

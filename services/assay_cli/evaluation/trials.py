@@ -49,7 +49,8 @@ async def evaluate(client: Client, connection: str, path: Path, *, concurrency: 
 
         await _try_all(client, chosen, concurrency, record)
 
-    total = summary(scores, skipped=len(questions) - len(chosen))
+    asked = {question.line for question in chosen}
+    total = summary(scores, skipped=[question for question in questions if question.line not in asked])
     if as_json:
         terminal.emit({"summary": total})
     else:
