@@ -9,7 +9,7 @@ import numpy as np
 import sqlalchemy as sa
 from cachetools import LRUCache
 
-from assay_context.ranking.embeddings import Embedder, Vectors, passage
+from assay_context.ranking.embeddings import Embedder, Vectors
 from assay_context.snapshot import Name
 from assay_context.tables import vectors
 from assay_context.view import View
@@ -73,7 +73,7 @@ class Similarity:
         return [found[key] for key in names]
 
     def _embed(self, view: View, names: dict[str, Name]) -> dict[str, bytes]:
-        passages = {key: passage(view.entity(name)) for key, name in names.items()}
+        passages = {key: self._embedder.passage(view.entity(name)) for key, name in names.items()}
         keys = sorted(passages, key=lambda key: len(passages[key]))  # alike in length, so that little is padding
         made = {}
         for start in range(0, len(keys), _EMBEDDED_TOGETHER):

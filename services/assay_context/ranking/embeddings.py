@@ -17,13 +17,6 @@ _MOST_TOKENS = 128
 _FILES = ["tokenizer.json", "model.onnx", "onnx/model.onnx"]
 
 
-def passage(entity: Entity) -> str:
-    """An entity in plain words, which are what the model has learnt."""
-    fields = [field.comment[:60] or " ".join(split(field.name)) for field in entity.fields[:60]]
-    title = " ".join(split(f"{entity.schema} {entity.name}"))
-    return f"{title}: {entity.comment[:300]} {', '.join(fields)}"
-
-
 class Embedder:
     def __init__(self, model: str, beside: Path) -> None:
         try:
@@ -50,6 +43,22 @@ class Embedder:
         self._tokenizer.enable_padding()
         # Tells models apart by what they compute, whatever they are called.
         self.identity = sha256(self.embed(["the order lines of a customer"]).round(2).tobytes()).hexdigest()
+
+    def passage(self, entity: Entity) -> str:
+        """An entity in plain words, which are what the model has learnt."""
+        fields = [field.comment[:60] or self._spelt_out(field.name) for field in entity.fields[:60]]
+        return f"{self._spelt_out(f'{entity.schema} {entity.name}')}: {entity.comment[:300]} {', '.join(fields)}"
+
+    def _spelt_out(self, name: str) -> str:
+        return " ".join(part for word in split(name) for part in self._parted(word[:40]) if part)
+
+    def _parted(self, word: str) -> list[str]:
+        """Cuts `tblorderline` around the longest words that the model knows."""
+        for length in range(len(word), 3, -1):
+            for start in range(len(word) - length + 1):
+                if self._tokenizer.token_to_id(part := word[start : start + length]) is not None:
+                    return [*self._parted(word[:start]), part, *self._parted(word[start + length :])]
+        return [word]
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """Unit vectors, each the mean of its text's tokens."""

@@ -1,10 +1,10 @@
-"""Which entities use a word, and how prominently: BM25F, with allowance for how names run together and abbreviate."""
+"""Which entities use a word, and how prominently: BM25F, allowing for names that are run together or cut short."""
 
 import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +15,24 @@ from rapidfuzz.distance import OSA
 from assay_context.ranking.words import content_words, name_terms, prose_terms, stem
 from assay_proto.v1.schema_pb2 import Entity
 
+# One number for each entity.
 Scores = NDArray[np.float64]
-P = dict(
-    name=3.0, namelen=0.5, col=1.0, com=0.7, sch=0.7, b=0.3, k=1.0, inside=0.6, abbr=0.5, typo=0.5, rep=0.5, num=0.5
+
+# What a word weighs by where it stands, and the weight at which a match is half as good as can be.
+_IN_NAME, _IN_COLUMN, _IN_COMMENT, _IN_SCHEMA = 3.0, 0.7, 0.6, 0.4
+_SATURATION = 0.6
+# What a match is worth that is not the word itself: `line` in `orderlines`, `cust` for `customer`, `custmer`.
+_INSIDE, _ABBREVIATED, _MISSPELT = 0.9, 0.5, 0.5
+# Numbers and these words mostly say what to compute, not from what. They may still name a column, so they count a little.
+_OPERATOR = 0.3
+_OPERATORS = frozenset(
+    name_terms(
+        "list show find give return tell display get count number total sum average mean minimum maximum"
+        " highest lowest largest smallest top distinct different unique percentage ratio"
+    )
 )
-_MOST_WORDS = 64
-_MOST_VARIANTS = 50
+_MOST_WORDS = 200
+_MOST_VARIANTS = 200
 
 
 class Document(NamedTuple):
@@ -29,19 +41,22 @@ class Document(NamedTuple):
 
 
 def document(entity: Entity) -> Document:
-    fields = entity.fields
-    columns = Counter(chain.from_iterable([name_terms(field.name) for field in fields]))
-    prose = [field.comment for field in fields if field.comment]
-    prose += [label for field in fields for label in field.enum_labels]
-    dilution = 1 - P["b"] + P["b"] * len(fields) / 10
-    weights = {term: P["com"] * n ** P["rep"] / dilution for term, n in Counter(prose_terms(" ".join(prose))).items()}
-    for term, count in columns.items():
-        weights[term] = max(weights.get(term, 0), P["col"] * count ** P["rep"] / dilution)
+    columns: list[str] = []
+    prose: list[str] = []
+    for field in entity.fields:
+        columns += name_terms(field.name)
+        if field.comment or field.enum_labels:
+            prose += prose_terms(" ".join([field.comment, *field.enum_labels]))
+    # A wide table has more words by chance.
+    dilution = 0.8 + len(entity.fields) / 50
+    weights = {term: _IN_COMMENT * count**0.5 / dilution for term, count in Counter(prose).items()}
+    for term, count in Counter(columns).items():
+        weights[term] = max(weights.get(term, 0), _IN_COLUMN * count**0.5 / dilution)
     name = name_terms(entity.name)
     for terms, weight in [
-        (name, P["name"] / max(len(name), 1) ** P["namelen"]),
-        (prose_terms(entity.comment), P["col"]),
-        (name_terms(entity.schema), P["sch"]),
+        (name, _IN_NAME / max(len(name), 1)),
+        (prose_terms(entity.comment), _IN_COLUMN),
+        (name_terms(entity.schema), _IN_SCHEMA),
     ]:
         for term in dict.fromkeys(terms):
             weights[term] = weights.get(term, 0) + weight
@@ -49,56 +64,61 @@ def document(entity: Entity) -> Document:
 
 
 class Terms:
+    """An inverted index."""
+
     def __init__(self, documents: Sequence[Document]) -> None:
         self._count = len(documents)
         occurrences = list(chain.from_iterable(each.terms for each in documents))
         self._vocabulary = list(dict.fromkeys(occurrences))
         self._ids = {term: number for number, term in enumerate(self._vocabulary)}
         ids = np.fromiter(map(self._ids.__getitem__, occurrences), np.int32)
-        order = np.argsort(ids, kind="stable")
-        weights = np.concatenate([np.empty(0, np.float32), *(each.weights for each in documents)])[order]
-        self._strengths = weights / (weights + P["k"])
-        self._entities = np.repeat(np.arange(self._count, dtype=np.int32), [len(each.terms) for each in documents])[
-            order
-        ]
+        weights = np.concatenate([np.empty(0, np.float32), *(each.weights for each in documents)])
+        entities = np.arange(self._count, dtype=np.int32).repeat([len(each.terms) for each in documents])
+        order = np.argsort(ids)
+        self._strengths = (weights / (weights + _SATURATION))[order]
+        self._entities = entities[order]
         self._starts = np.searchsorted(ids[order], np.arange(len(self._ids) + 1))
+        # The vocabulary as one text, to be searched for parts of words.
         self._text = "\n".join(self._vocabulary)
         self._offsets = list(accumulate((len(term) + 1 for term in self._vocabulary), initial=0))
 
     def matches(self, question: str) -> Iterator[Scores]:
+        """For each of the question's words that the schema has, how well each entity matches it."""
         words = content_words(question)
-        variants = {stem(word): self._variants(word) for word in list(dict.fromkeys(words))[:_MOST_WORDS]}
-        for first, second in pairwise(words):
-            if (joined := stem(first + second)) in self._ids:
-                for word in (first, second):
+        # Of a very long question, the words that the schema has are the ones to keep.
+        kept = sorted(dict.fromkeys(words), key=lambda word: stem(word) not in self._ids)[:_MOST_WORDS]
+        variants = {stem(word): self._variants(word) for word in kept}
+        for pair in pairwise(words):
+            if (joined := stem("".join(pair))) in self._ids:
+                for word in pair:
                     variants.get(stem(word), {})[self._ids[joined]] = 1
-        for term, likeness in variants.items():
-            if not likeness:
-                continue
-            strengths = np.zeros(self._count)
-            share = np.zeros(self._count)
-            for number, factor in likeness.items():
-                span = slice(self._starts[number], self._starts[number + 1])
-                entities = self._entities[span]
-                strengths[entities] = np.maximum(strengths[entities], factor * self._strengths[span])
-                share[entities] = np.maximum(share[entities], factor)
-            used = share.sum()
-            yield (
-                strengths * np.log(1 + (self._count - used + 0.5) / (used + 0.5)) * (P["num"] if term.isdigit() else 1)
-            )
+        for term, worths in variants.items():
+            if worths:
+                yield self._match(worths) * (_OPERATOR if term.isdigit() or term in _OPERATORS else 1)
+
+    def _match(self, worths: dict[int, float]) -> Scores:
+        strengths, presence = np.zeros((2, self._count))
+        for number, worth in worths.items():
+            span = slice(self._starts[number], self._starts[number + 1])
+            entities = self._entities[span]
+            strengths[entities] = np.maximum(strengths[entities], worth * self._strengths[span])
+            presence[entities] = np.maximum(presence[entities], worth)
+        users = presence.sum()
+        return np.asarray(strengths * np.log(1 + (self._count - users + 0.5) / (users + 0.5)))
 
     def _variants(self, word: str) -> dict[int, float]:
+        """The terms that may stand for a word, by id, and what a match on each is worth."""
         term = stem(word)
         found: dict[int, float] = {}
-        if len(term) >= 4 and not term.isdigit():
-            for _, match in zip(range(_MOST_VARIANTS), re.finditer(re.escape(term), self._text), strict=False):
-                found[bisect_right(self._offsets, match.start()) - 1] = P["inside"]
-        for length in range(3, min(len(word), 20)):
-            if word[:length] in self._ids and not term.isdigit():
-                found[self._ids[word[:length]]] = P["abbr"] * (length / len(term)) ** P.get("al", 1)
+        if not term.isdigit():
+            for match in islice(re.finditer(re.escape(term), self._text), _MOST_VARIANTS if len(term) >= 4 else 0):
+                found[bisect_right(self._offsets, match.start()) - 1] = _INSIDE
+            for length in range(3, min(len(term), 20)):
+                if word[:length] in self._ids:
+                    found[self._ids[word[:length]]] = _ABBREVIATED * length / len(term)
+            if len(term) >= 5 and term not in self._ids:
+                for _, _, number in process.extract(term, self._vocabulary, scorer=OSA.distance, score_cutoff=1):
+                    found.setdefault(number, _MISSPELT)
         if term in self._ids:
             found[self._ids[term]] = 1
-        elif len(term) >= 5 and not term.isdigit():
-            for _, _, number in process.extract(term, self._vocabulary, scorer=OSA.distance, score_cutoff=1):
-                found.setdefault(number, P["typo"])
         return found
