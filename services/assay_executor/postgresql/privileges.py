@@ -4,17 +4,15 @@ The rows are of `kind` and `text`; docs/doctor.md lists the kinds.
 """
 
 from importlib.resources import files
-from typing import Any
-
-from psycopg import AsyncConnection
 
 from assay_executor.postgresql.readings import CATALOG_SETTINGS
+from assay_executor.postgresql.wire import Connection
 from assay_executor.rows import collect
 from assay_proto.v1.limits_pb2 import Limits
 from assay_proto.v1.result_pb2 import Column, Result
 
 
-async def read_privileges(connection: AsyncConnection[Any], limits: Limits) -> Result:
+async def read_privileges(connection: Connection, limits: Limits) -> Result:
     await connection.execute(CATALOG_SETTINGS)
     rows = []
     # Findings come first, so that they survive the limit on bytes.

@@ -1,4 +1,4 @@
-"""SQLite has no roles, so the file's permissions are all that there is to check. docs/doctor.md lists the kinds of row."""
+"""SQLite has no roles, so there are only the file's permissions to check. docs/doctor.md lists the kinds of row."""
 
 import os
 from sqlite3 import Connection

@@ -76,8 +76,19 @@ def _dead_rows(row: Row) -> Severity.ValueType | None:
     return _scale(row, "dead_rows", (1000, LOW), (100_000, MEDIUM), (10_000_000, HIGH))
 
 
+def _autovacuum(row: Row) -> Severity.ValueType | None:
+    if "autovacuum_off" not in row:
+        return None
+    return LOW if "table" in row else HIGH
+
+
 def _free_space(row: Row) -> Severity.ValueType | None:
     return _scale(row, "free_bytes", (MB, LOW), (GB, MEDIUM)) if _number(row, "free_percent") >= 25 else None
+
+
+def _idle_index(row: Row) -> bool:
+    # One that another covers is reported as a duplicate.
+    return "needed_for" not in row and "covered_by" not in row
 
 
 def _proven_unused(row: Row) -> bool:
@@ -155,9 +166,9 @@ RULES = (
     ),
     Rule(
         "vacuum",
-        "tables with autovacuum off",
-        lambda row: LOW if "autovacuum_fix" in row else None,
-        ("Autovacuum is switched off for {table}.",),
+        "places with autovacuum off",
+        _autovacuum,
+        ("Autovacuum is switched off for {autovacuum_off}.",),
         fix="autovacuum_fix",
     ),
     Rule(
@@ -181,7 +192,7 @@ RULES = (
     Rule(
         "unused_indexes",
         "unused indexes",
-        lambda row: _by_size(row) if "needed_for" not in row and _proven_unused(row) else None,
+        lambda row: _by_size(row) if _idle_index(row) and _proven_unused(row) else None,
         (
             "Index {index} on {table} has not been scanned in {statistics_days} days of statistics.",
             "It takes {size}.",
@@ -191,11 +202,10 @@ RULES = (
     Rule(
         "unused_indexes",
         "indexes that only look unused",
-        lambda row: INFO if "needed_for" not in row and not _proven_unused(row) else None,
+        lambda row: INFO if _idle_index(row) and not _proven_unused(row) else None,
         (
             "Index {index} on {table} has not been scanned, but it is too early to call it unused.",
-            "The statistics are {statistics_days} days old.",
-            "Scans of the table so far: {table_scans}.",
+            "The statistics cover {statistics_days} days, and {table_scans} scans of the table.",
             "Replicas are unseen.",
         ),
         fix="",

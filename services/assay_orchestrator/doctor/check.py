@@ -16,7 +16,6 @@ from assay_proto.v1.database_service_pb2 import (
 )
 from assay_proto.v1.schema_pb2 import Entity
 from assay_runtime.settings.connection import ConnectionSettings
-from assay_sql.hiding import Hiding
 
 LEVELS = {"ok": FINDING_LEVEL_OK, "warning": FINDING_LEVEL_WARNING}
 MOST_NAMES = 30
@@ -31,7 +30,8 @@ def check_connection(
     facts = dict(rows)
     findings = [_reach(connection, privileges)]
     findings += [Finding(level=LEVELS[kind], text=text) for kind, text in rows if kind in LEVELS]
-    exposure = Exposure(Hiding(settings.hide, settings.show), facts, entities)
+    entities = [entity for entity in entities if not entity.extension]  # an extension makes its own grants
+    exposure = Exposure(settings, facts, entities)
 
     script = ""
     if result.truncated:  # a script from part of the facts could grant a view over a hidden column
@@ -45,7 +45,7 @@ def check_connection(
         (entity.schema, entity.name, column)
         for entity in entities
         for column in exposure.shown(entity)
-        if looks_personal(entity.name, column) and not entity.extension
+        if looks_personal(entity.name, column)
     ]
     findings += _warn("These readable columns look personal. Add to `hide` any that a model must not see", personal)
     return CheckConnectionResponse(findings=findings, grant_script=script)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 from assay_proto.v1.schema_pb2 import Entity
+from assay_runtime.settings.connection import ConnectionSettings
 from assay_sql.hiding import Hiding
 
 # A schema and a name.
@@ -13,8 +14,8 @@ Name = tuple[str, str]
 
 
 class Exposure:
-    def __init__(self, hiding: Hiding, facts: Mapping[str, str], entities: Sequence[Entity]) -> None:
-        self._hiding = hiding
+    def __init__(self, settings: ConnectionSettings, facts: Mapping[str, str], entities: Sequence[Entity]) -> None:
+        self._hiding = Hiding(settings.hide, settings.show)
         self._entities = entities
         self._lineage = cache(self._find_lineage)
         self.readable, self._public, opaque = (
@@ -35,8 +36,7 @@ class Exposure:
             views_over[tuple(source)].append(tuple(view))
             if self._hidden_table(tuple(source)) or any(self._hidden(tuple(source), column) for column in columns):
                 leaking.add(tuple(view))
-        marked = any(field.hidden for entity in entities for field in entity.fields)
-        if leaking or marked or any(map(self._hidden_table, self.readable)):
+        if settings.hide or leaking or any(field.hidden for entity in entities for field in entity.fields):
             leaking |= opaque
         self._leaking = _reachable(leaking, views_over)
 

@@ -47,4 +47,10 @@ WHERE oid IN (
     FROM dependency d
     JOIN pg_proc p ON d.refclassid = 'pg_proc'::regclass AND p.oid = d.refobjid
     WHERE p.provolatile <> 'i'
-      AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_proc'::regclass AND objid = p.oid AND deptype = 'e'))
+      AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_proc'::regclass AND objid = p.oid AND deptype = 'e')
+    UNION ALL
+    -- Nor does it record a view's use of the catalogs that hold samples of every column.
+    SELECT ev_class FROM pg_rewrite
+    WHERE ev_class IN (SELECT oid FROM relation)
+      AND ev_action::text ~ format(':relid (%s|%s|%s) ', 'pg_statistic'::regclass::oid,
+                                   'pg_statistic_ext_data'::regclass::oid, 'pg_stats'::regclass::oid))

@@ -3,14 +3,13 @@
 No reading waits for a lock on a user's table, and none holds a row's value. docs/checkup.md lists their columns.
 """
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import Any
-
-from psycopg import AsyncConnection
 
 from assay_executor.engine import ActionFailed
 from assay_executor.postgresql.fetch import fetch
+from assay_executor.postgresql.wire import Connection
 from assay_proto.v1.limits_pb2 import Limits
 from assay_proto.v1.result_pb2 import FAILURE_KIND_NOT_AVAILABLE, Result
 from assay_sql.literals import strip_literals
@@ -23,6 +22,26 @@ class Reading:
     narrowed_by: tuple[str, ...] = ()
     # What a reader of any of its rows must know.
     note: str = ""
+    # What must be done first. It gives any further definitions that the reading's query needs.
+    prepare: Callable[[Connection], Awaitable[str]] | None = None
+
+
+async def _find_statements(connection: Connection) -> str:
+    """The extension may be in any schema, so that schema joins the path, behind the catalog."""
+    await connection.execute(
+        "SELECT set_config('search_path', format('pg_catalog, %s, pg_temp', extnamespace::regnamespace), true) "
+        "FROM pg_extension WHERE extname = 'pg_stat_statements'"
+    )
+    return ""
+
+
+async def _read_sequences(connection: Connection) -> str:
+    reached = []
+    for (batch,) in await (await connection.execute(_statement("sequence_values"))).fetchall():
+        async with connection.transaction(force_rollback=True):  # which lets go of the batch's locks
+            reached += await (await connection.execute(batch)).fetchall()
+    oids, values = (",".join(str(row[position]) for row in reached) for position in (0, 1))
+    return f", reached (oid, last_value) AS (SELECT * FROM unnest('{{{oids}}}'::oid[], '{{{values}}}'::bigint[]))"
 
 
 ACTIVITY = ("other_roles", "track_activities")
@@ -34,9 +53,11 @@ READINGS = {
     "connections": Reading(narrowed_by=("other_roles",)),
     "replication": Reading(narrowed_by=("replicas",)),
     "wraparound": Reading(),
-    "sequences": Reading(narrowed_by=("sequence_rights", "sequence_locks", "sequence_count")),
-    "slow_statements": Reading(stopped_by=("pg_stat_statements",), narrowed_by=("other_roles",)),
-    "vacuum": Reading(stopped_by=COUNTERS, narrowed_by=("autovacuum",)),
+    "sequences": Reading(narrowed_by=("sequence_rights", "sequence_locks"), prepare=_read_sequences),
+    "slow_statements": Reading(
+        stopped_by=("pg_stat_statements",), narrowed_by=("other_roles",), prepare=_find_statements
+    ),
+    "vacuum": Reading(stopped_by=COUNTERS),
     "invalid_indexes": Reading(),
     "duplicate_indexes": Reading(),
     "unused_indexes": Reading(
@@ -49,17 +70,11 @@ READINGS = {
 KINDS = tuple(READINGS)
 
 # With this path no function of a user can stand in for a built-in one, and regclass prints names in full.
-# Catalog queries get wild cost estimates, on which JIT would spend longer than the query does.
-CATALOG_SETTINGS = "SET LOCAL search_path = pg_catalog, pg_temp; SET LOCAL jit = off"
-
-# The extension may be in any schema, and its view can only be named through the path.
-FIND_STATEMENTS = """
-SELECT set_config('search_path', format('pg_catalog, %s, pg_temp', extnamespace::regnamespace), true)
-FROM pg_extension WHERE extname = 'pg_stat_statements'
-"""
+# Estimates for catalog queries are wild: they lead to JIT, and to loops that are quadratic in the number of tables.
+CATALOG_SETTINGS = "SET LOCAL search_path = pg_catalog, pg_temp; SET LOCAL jit = off; SET LOCAL enable_nestloop = off"
 
 
-async def take(connection: AsyncConnection[Any], kind: str, limits: Limits) -> Result:
+async def take(connection: Connection, kind: str, limits: Limits) -> Result:
     if kind not in READINGS:
         raise ActionFailed(FAILURE_KIND_NOT_AVAILABLE, f"PostgreSQL has these readings: {', '.join(KINDS)}.")
     reading = READINGS[kind]
@@ -67,10 +82,9 @@ async def take(connection: AsyncConnection[Any], kind: str, limits: Limits) -> R
     if stops := await _gaps(connection, reading.stopped_by):
         raise ActionFailed(FAILURE_KIND_NOT_AVAILABLE, " ".join(stops))
     gaps = await _gaps(connection, reading.narrowed_by)
-    if kind == "slow_statements":
-        await connection.execute(FIND_STATEMENTS)
+    definitions = await reading.prepare(connection) if reading.prepare else ""
 
-    result = await fetch(connection, _statement(kind), limits)
+    result = await fetch(connection, _statement(kind, definitions), limits)
     if gaps and not result.rows:  # which would read as "all clear"
         raise ActionFailed(FAILURE_KIND_NOT_AVAILABLE, " ".join(gaps))
     result.notes.extend(gaps)
@@ -80,13 +94,13 @@ async def take(connection: AsyncConnection[Any], kind: str, limits: Limits) -> R
     return result
 
 
-def _statement(name: str) -> str:
+def _statement(name: str, definitions: str = "") -> str:
     """A file's query, with the definitions of shared.sql in scope. The server skips those that it does not use."""
     shared, own = (files(__name__).joinpath(f"{file}.sql").read_text("utf-8") for file in ("shared", name))
-    return f"{shared}SELECT * FROM (\n{own}) AS reading"
+    return f"{shared}{definitions} SELECT * FROM (\n{own}) AS reading"
 
 
-async def _gaps(connection: AsyncConnection[Any], names: tuple[str, ...]) -> list[str]:
+async def _gaps(connection: Connection, names: tuple[str, ...]) -> list[str]:
     if not names:
         return []
     wanted = ", ".join(f"'{name}'" for name in names)

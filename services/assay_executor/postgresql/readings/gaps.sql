@@ -13,9 +13,6 @@ UNION ALL
 SELECT 'track_counts', 'The server does not count scans or dead rows: track_counts is off.'
 WHERE NOT current_setting('track_counts')::bool
 UNION ALL
-SELECT 'autovacuum', 'Autovacuum is off for the whole server.'
-WHERE NOT current_setting('autovacuum')::bool
-UNION ALL
 SELECT 'standby', 'This server is a standby, and does not have the primary''s counts of scans and dead rows.'
 WHERE pg_is_in_recovery()
 UNION ALL
@@ -37,7 +34,3 @@ WHERE EXISTS (SELECT FROM user_sequence WHERE NOT readable)
 UNION ALL
 SELECT 'sequence_locks', 'Sequences that another session has locked are left out.'
 WHERE EXISTS (SELECT FROM user_sequence WHERE locked)
-UNION ALL
-SELECT 'sequence_count', 'Only the ' || most || ' sequences with the least range were read, to spare the lock table.'
-FROM sequence_budget
-WHERE most < (SELECT count(*) FROM user_sequence WHERE readable)

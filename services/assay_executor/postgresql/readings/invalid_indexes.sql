@@ -7,7 +7,7 @@ SELECT i.oid::regclass::text AS index, i.table_oid::regclass::text AS "table", c
             WHEN leftover THEN 'An interrupted REINDEX left it behind.'
             WHEN i.is_unique THEN 'It is unique, so remove any duplicate rows first.' END AS caution
 FROM user_index i
-JOIN relation c USING (oid),
+JOIN sized c USING (oid),
 LATERAL (SELECT i.oid::regclass::text ~ '_cc(new|old)\d*"?$' AS leftover) AS name
 WHERE NOT i.valid
   -- The progress view hides the table from other roles, but the builder's lock shows it.

@@ -6,4 +6,4 @@ UNION ALL
 SELECT NULL, owner, database, NULL, 'prepared transaction',
        round(extract(epoch FROM clock_timestamp() - prepared)), NULL, NULL
 FROM pg_prepared_xacts
-ORDER BY transaction_seconds DESC, session
+ORDER BY transaction_seconds DESC, session NULLS FIRST

@@ -1,4 +1,5 @@
 -- Each sequence against the first end that it will meet: its own, or that of the narrowest column that it feeds.
+-- `reached` comes from sequence_values.sql.
 WITH fed AS (
     SELECT d.refobjid AS sequence, f.adrelid AS table_oid, f.adnum AS number
     FROM pg_depend d
@@ -28,21 +29,19 @@ narrowest AS (
     ORDER BY h.sequence, largest, h.direct DESC, h.table_oid
 ),
 -- The signs of a falling sequence are turned round, so that all of them rise.
-span AS MATERIALIZED (
-    SELECT s.seqrelid::regclass AS sequence, s.seqstart, s.seqtypid, n.table_oid, n.attname, n.largest, way, own_end,
+span AS (
+    SELECT s.seqrelid::regclass AS sequence, reached.last_value, n.table_oid, n.attname, n.largest, way, own_end,
            greatest(least(way * s.seqmin, way * s.seqmax), least(way * s.seqstart, 0)) AS origin,
            least(own_end, n.largest) AS first_end
-    FROM user_sequence s
+    FROM reached
+    JOIN pg_sequence s ON s.seqrelid = reached.oid
     LEFT JOIN narrowest n ON n.sequence = s.seqrelid,
     LATERAL sign(s.seqincrement::numeric) AS way,
     LATERAL (SELECT greatest(way * s.seqmin, way * s.seqmax) AS own_end) AS own
-    WHERE s.readable AND NOT s.locked AND (NOT s.seqcycle OR n.largest < own_end)
-    ORDER BY first_end, s.seqrelid
-    LIMIT (SELECT most FROM sequence_budget)
+    WHERE NOT s.seqcycle OR n.largest < own_end
 )
 SELECT sequence::text, table_oid::text || '.' || quote_ident(attname) AS "column",
-       round(100 * (way * coalesce(pg_sequence_last_value(sequence), seqstart) - origin)
-                 / greatest(first_end - origin, 1), 1) AS percent_used,
+       round(100 * (way * last_value - origin) / greatest(first_end - origin, 1), 1) AS percent_used,
        way * first_end AS ends_at,
        nullif(concat_ws(' ',
            CASE WHEN largest IS NOT NULL

@@ -5,22 +5,25 @@ WITH
 locked AS MATERIALIZED (
     SELECT relation AS oid
     FROM pg_locks
-    WHERE locktype = 'relation'
+    WHERE locktype = 'relation' AND mode = 'AccessExclusiveLock'
       AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
-      AND (mode = 'AccessExclusiveLock'
-           OR mode IN ('ExclusiveLock', 'ShareRowExclusiveLock', 'ShareLock')
-              AND relation IN (SELECT seqrelid FROM pg_sequence))
 ),
 
 -- Tables, indexes and sequences of users. `root` is the partitioned table or index at the top, or else itself.
 relation AS NOT MATERIALIZED (
-    SELECT c.oid, c.relkind, c.reltuples, c.reltoastrelid, c.reloptions, c.relpersistence, c.relispartition,
-           CASE WHEN c.relispartition THEN pg_partition_root(c.oid) ELSE c.oid::regclass END AS root,
-           CASE WHEN c.oid IN (SELECT oid FROM locked) THEN c.relpages * current_setting('block_size')::bigint
-                ELSE pg_relation_size(c.oid) END AS bytes
+    SELECT c.*, CASE WHEN c.relispartition THEN pg_partition_root(c.oid) ELSE c.oid::regclass END AS root
     FROM pg_class c
     WHERE c.relpersistence <> 't'
       AND c.relnamespace NOT IN (SELECT oid FROM pg_namespace WHERE nspname ~ '^(pg_|information_schema$)')
+),
+
+-- Apart from `relation`, since it opens every file.
+sized AS (
+    SELECT oid, root, relkind, reltuples, reltoastrelid,
+           CASE WHEN oid IN (SELECT oid FROM locked) THEN relpages * current_setting('block_size')::bigint
+                ELSE pg_relation_size(oid) END AS bytes
+    FROM relation
+    WHERE relkind IN ('r', 'm', 'p', 'i', 'I')
 ),
 
 -- What an extension made is for the extension to change.
@@ -43,8 +46,7 @@ user_index AS MATERIALIZED (
            format('DROP INDEX %s%s;', CASE WHEN c.relkind = 'i' THEN 'CONCURRENTLY ' END, c.oid::regclass) AS dropping
     FROM pg_index i
     JOIN relation c ON c.oid = i.indexrelid
-    JOIN pg_class m ON m.oid = i.indexrelid
-    JOIN pg_am a ON a.oid = m.relam
+    JOIN pg_am a ON a.oid = c.relam
     WHERE i.indrelid NOT IN (SELECT oid FROM of_extension)
 ),
 
@@ -78,17 +80,12 @@ covered_index AS (
     ORDER BY a.oid, cardinality(b.keys) DESC, cardinality(b.columns) DESC, b.is_unique DESC, b.pinned DESC, b.oid
 ),
 
--- Reading a sequence holds a lock on it until the transaction ends, so at most half of the lock table is taken.
-sequence_budget AS (
-    SELECT current_setting('max_locks_per_transaction')::int * current_setting('max_connections')::int / 2 AS most
-),
-
+-- A standby cannot open an unlogged sequence.
 user_sequence AS (
-    SELECT s.*, has_sequence_privilege(s.seqrelid, 'SELECT, USAGE') AS readable,
-           s.seqrelid IN (SELECT oid FROM locked) AS locked
-    FROM pg_sequence s
-    JOIN relation c ON c.oid = s.seqrelid
-    WHERE c.relpersistence = 'p' OR NOT pg_is_in_recovery()
+    SELECT c.oid, has_table_privilege(c.oid, 'SELECT') AND has_schema_privilege(c.relnamespace, 'USAGE') AS readable,
+           c.oid IN (SELECT oid FROM locked) AS locked
+    FROM relation c
+    WHERE c.relkind = 'S' AND (c.relpersistence = 'p' OR NOT pg_is_in_recovery())
 ),
 
 -- Other sessions. A role sees little more than the pid and the role of one that is not its own.

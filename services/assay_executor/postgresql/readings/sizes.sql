@@ -1,6 +1,6 @@
 -- Tables by size, each with its partitions. The parts are measured apart, as any of them may be locked.
 WITH index_size AS (
-    SELECT i.indrelid AS oid, sum(c.bytes) AS bytes FROM pg_index i JOIN relation c ON c.oid = i.indexrelid GROUP BY 1
+    SELECT i.indrelid AS oid, sum(c.bytes) AS bytes FROM pg_index i JOIN sized c ON c.oid = i.indexrelid GROUP BY 1
 ),
 measured AS (
     SELECT c.root, sum(i.bytes) AS index_bytes,
@@ -10,7 +10,7 @@ measured AS (
                               WHEN c.oid IN (SELECT oid FROM locked) OR t.oid IN (SELECT oid FROM locked)
                                   THEN t.relpages * current_setting('block_size')::bigint
                               ELSE coalesce(pg_relation_size(t.oid), 0) END) AS table_bytes
-    FROM relation c
+    FROM sized c
     LEFT JOIN pg_class t ON t.oid = c.reltoastrelid
     LEFT JOIN index_size i ON i.oid = c.oid
     WHERE c.relkind IN ('r', 'm', 'p')

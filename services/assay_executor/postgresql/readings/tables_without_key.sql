@@ -1,7 +1,7 @@
 -- Tables with no primary key, and no unique index on NOT NULL columns to stand in for one.
 WITH keyless AS (
     SELECT root, sum(bytes) AS bytes
-    FROM relation c
+    FROM sized c
     WHERE relkind = 'r' AND oid NOT IN (SELECT oid FROM of_extension)
       AND oid NOT IN (
           SELECT table_oid FROM user_index i

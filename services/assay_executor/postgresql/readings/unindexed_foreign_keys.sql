@@ -9,7 +9,7 @@ WITH RECURSIVE copy AS (
 bare AS (
     SELECT copy.declared AS oid, sum(c.bytes) AS bytes
     FROM copy
-    JOIN relation c ON c.oid = copy.conrelid AND c.relkind = 'r'
+    JOIN sized c ON c.oid = copy.conrelid AND c.relkind = 'r'
     WHERE copy.oid NOT IN (SELECT constraint_oid FROM foreign_key_index) AND c.oid NOT IN (SELECT oid FROM of_extension)
     GROUP BY copy.declared
 )
