@@ -12,6 +12,7 @@ from assay_gate.audit.verify import verify
 from assay_gate.refusals import draining, require_name
 from assay_gate.tables import records
 from assay_proto.v1.audit_service_pb2 import (
+    Decision,
     ListRecordsRequest,
     ListRecordsResponse,
     Record,
@@ -109,7 +110,9 @@ def _conditions(wanted: RecordFilter) -> list[sa.ColumnElement[bool]]:
         for name in ("actor", "connection", "run_id")
         if getattr(wanted, name)
     ]
-    if wanted.decision:
+    if wanted.decision == Decision.DECISION_ALLOWED:
+        conditions.append(records.c.decision + 0 == wanted.decision)  # most records are, so any other index is better
+    elif wanted.decision:
         conditions.append(records.c.decision == wanted.decision)
     try:
         if wanted.HasField("start_time"):

@@ -41,5 +41,6 @@ def upgrade() -> None:
     )
     op.create_index("gate_records_by_chain", "gate_records", ["grant_id", "sequence"], unique=True)
     op.create_index("gate_records_by_time", "gate_records", ["micros", "id"])
+    # Most selective last: with no statistics, SQLite takes the latest of equal indexes.
     for name in ("decision", "connection", "actor", "run_id"):
         op.create_index(f"gate_records_by_{name}", "gate_records", [name, "micros", "id"])
