@@ -104,7 +104,7 @@ def prune(connection: sa.Connection, older_than_seconds: float, keep: Collection
     kept = {*keep, *connection.scalars(locked)}
     cutoff = Now() - older_than_seconds
     last_used = sa.func.coalesce(snapshots.c.supersede_time, snapshots.c.capture_time)
-    old = connection.execute(sa.select(snapshots.c["id", "connection", "identity"]).where(last_used <= cutoff))
+    old = connection.execute(sa.select(*snapshots.c["id", "connection", "identity"]).where(last_used <= cutoff))
     doomed = {row.id: Source(row.connection, row.identity) for row in old if row.id not in kept}
     _delete(connection, snapshots.delete(), snapshots.c.id, doomed)
     for source in set(doomed.values()):

@@ -2,7 +2,7 @@
 
 import asyncio
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import grpc
 from cachetools import LRUCache
@@ -10,14 +10,13 @@ from cachetools import LRUCache
 from assay_context import archive
 from assay_context.snapshot import Answer, Head, Incomplete, Source, advanced
 from assay_proto.internal.v1.gate_service_pb2 import CaptureRequest, ListConnectionsRequest, Settlement
+from assay_proto.internal.v1.gate_service_pb2_grpc import GateServiceStub
 from assay_proto.v1.connection_pb2 import Connection
 from assay_proto.v1.result_pb2 import OUTCOME_OK
 from assay_runtime.batching import Batcher
 from assay_runtime.errors import invalid, not_found
+from assay_runtime.retry import is_outage
 from assay_runtime.store import Store
-
-if TYPE_CHECKING:
-    from assay_proto.internal.v1.gate_service_pb2_grpc import GateServiceAsyncStub
 
 _GATE_SECONDS = 10
 # Longer than any capture's own limits. It ends the wait on a gate that hangs.
@@ -37,7 +36,7 @@ class Refreshed(NamedTuple):
 class Refresher:
     """Requests that wait together share a read. None is answered by a read that began before it came."""
 
-    def __init__(self, store: Store, gate: "GateServiceAsyncStub") -> None:
+    def __init__(self, store: Store, gate: GateServiceStub) -> None:
         self._store = store
         self._gate = gate
         self._heads: LRUCache[Source, Head] = LRUCache(_SOURCES)
@@ -80,12 +79,15 @@ class Refresher:
         connection = waiting[-1]
         source = Source(connection.name, connection.identity)
         claim = partial(archive.claim, source=source)
-        while (head := await self.stored(source)) is None and not await self._store.write(claim):
+        while (head := await self.stored(source)) is None:
+            if await self._store.write(claim):
+                break
             await asyncio.sleep(_CLAIM_POLL_SECONDS)
-        refreshed = await self._read(connection, source, head)
-        if head is None and refreshed.head is None:
-            await self._store.write(partial(archive.release, source=source))
-        return [refreshed] * len(waiting)
+        try:
+            return [await self._read(connection, source, head)] * len(waiting)
+        finally:
+            if source not in self._heads:
+                await self._store.write(partial(archive.release, source=source))
 
     async def _read(self, connection: Connection, source: Source, head: Head | None) -> Refreshed:
         request = CaptureRequest(**source._asdict(), read=head.next_read if head else None)
@@ -97,6 +99,8 @@ class Refresher:
                 else:
                     settlement = response.settlement
         except grpc.aio.AioRpcError as error:
+            if is_outage(error):
+                raise  # the gate is restarting, so the caller asks again rather than go on without a schema
             return Refreshed(head, f"The schema read was cut off ({error.code().name}).")
         if settlement.HasField("denial"):
             return Refreshed(None, settlement.denial.message)

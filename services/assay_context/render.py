@@ -36,7 +36,7 @@ def remark(text: str, longest: int = _LONGEST_COMMENT) -> str:
 
 
 class Block:
-    """`detailed` adds nullability, defaults, unique keys and indexes. Joins are given only to `beside`, if it is set."""
+    """`detailed` adds nullability, defaults, unique keys and indexes. `beside` limits the joins given."""
 
     def __init__(
         self, scene: Scene, name: Name, asked: Collection[str], beside: Collection[Name] | None, detailed: bool = False

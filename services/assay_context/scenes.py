@@ -26,13 +26,14 @@ class Scenes:
         self._store = store
         self._refresher = refresher
         self._views: LRUCache[tuple[Source, Lens, str], View] = LRUCache(_HELD_ENTITIES, _weight)
+        self._making = asyncio.Lock()
 
     async def latest(self, head: Head) -> Scene:
         return Scene(await self._view(head.snapshot), head)
 
     async def named(self, name: SnapshotName) -> Scene:
         """A run's own snapshot, under today's settings and row estimates."""
-        held = (view.snapshot for (_, _, id_), view in list(self._views.items()) if id_ == name.snapshot_id)
+        held = (self._views[key].snapshot for key in self._views if key[2] == name.snapshot_id)
         snapshot = next(held, None) or await self._store.read(partial(archive.load, snapshot_id=name.snapshot_id))
         head = snapshot and (self._refresher.held(snapshot.source) or await self._refresher.stored(snapshot.source))
         if not (snapshot and head and snapshot.source.connection == name.connection):
@@ -49,11 +50,13 @@ class Scenes:
             raise not_found(f"The context service's settings have no connection {snapshot.source.connection!r}.")
         lens = Lens.of(settings)
         key = (snapshot.source, lens, snapshot.id)
-        if key in self._views:
-            return self._views[key]
-        earlier = [other for other in self._views if other[:2] == key[:2]]
-        view = await asyncio.to_thread(View, snapshot, lens, self._views[earlier[-1]] if earlier else None)
-        return self._views.setdefault(key, view)
+        if key not in self._views:
+            async with self._making:  # or runs that start together would each make it
+                if key not in self._views:
+                    kin = [other for other in self._views if other[:2] == key[:2]]
+                    earlier = self._views[kin[-1]] if kin else None
+                    self._views[key] = await asyncio.to_thread(View, snapshot, lens, earlier)
+        return self._views[key]
 
 
 def _weight(view: View) -> int:

@@ -41,8 +41,8 @@ class Similarity:
             return None
         if task.exception():
             self._matrices.pop(view, None)  # the next request tries again
-        matrix = task.result()
-        return await asyncio.to_thread(lambda: matrix @ self._embedder.embed([question])[0])
+        asked = await asyncio.to_thread(self._embedder.embed, [question])
+        return np.asarray(task.result() @ asked[0])
 
     async def aclose(self) -> None:
         tasks = list(self._matrices.values())

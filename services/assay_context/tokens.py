@@ -2,9 +2,15 @@
 
 import re
 
-# A syllable, two other letters, or any one digit, sign or line break. A single space costs nothing.
+_CONSONANT = "[b-df-hj-np-tv-z]"
 _PIECE = re.compile(
-    r"[A-Zb-df-hj-np-tv-z]?[hlrt]?[aeiouy]{1,2}[b-df-hj-np-tv-z]?|[a-z]{1,2}|[A-Z]{1,2}|[^ ]| (?=[ \d])"
+    rf"""
+      _?(?:[A-Z]|{_CONSONANT})?[hlrt]?[aeiouy]{{1,2}}{_CONSONANT}?  # a syllable
+    | [a-z]{{1,2}} | [A-Z]{{1,2}}
+    | [^ ]                                                          # a digit, a sign or a line break
+    | [ ](?=[ \d])                                                  # any other space joins the next token
+    """,
+    re.VERBOSE,
 )
 
 

@@ -1,4 +1,4 @@
-"""A snapshot as one connection's settings show it. Every answer is made from a view, so none can show what is hidden."""
+"""A snapshot as one connection's settings show it. Every answer is made from one, so none shows what is hidden."""
 
 import threading
 from collections import defaultdict
@@ -39,7 +39,7 @@ class View:
         self.hiding = Hiding(lens.hide, lens.show)
         self._notes = {subject.casefold(): note for subject, note in lens.notes}
         self._index: Index | None = None
-        self._inherited: Index | None = earlier and (earlier._index or earlier._inherited)
+        self._inherited: Index | None = (earlier._index or earlier._inherited) if earlier else None
         self._indexing = threading.Lock()
         self.entries = snapshot.entries
         if lens.hide:

@@ -1,6 +1,7 @@
 """A local sentence-embedding model in ONNX form, from a folder or the Hugging Face hub."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -75,7 +76,8 @@ def _download(model: str) -> Path:
     """A model that was fetched before is used as it is, with no request to the hub."""
     from huggingface_hub import snapshot_download
 
-    try:
-        return Path(snapshot_download(model, allow_patterns=_FILES, local_files_only=True))
-    except FileNotFoundError:
-        return Path(snapshot_download(model, allow_patterns=_FILES))
+    with suppress(FileNotFoundError):
+        folder = Path(snapshot_download(model, allow_patterns=_FILES, local_files_only=True))
+        if (folder / _FILES[0]).exists() and any((folder / name).exists() for name in _FILES[1:]):
+            return folder
+    return Path(snapshot_download(model, allow_patterns=_FILES))

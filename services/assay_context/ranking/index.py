@@ -20,9 +20,9 @@ class Index:
     def __init__(
         self, fingerprints: Mapping[Name, str], entity: Callable[[Name], Entity], earlier: Self | None = None
     ) -> None:
-        known: dict[str, _Digested] = earlier._by_fingerprint if earlier else {}
+        known = earlier._by_fingerprint if earlier else {}
         digested = {name: known.get(key) or _digest(entity(name)) for name, key in fingerprints.items()}
-        self._by_fingerprint = {fingerprints[name]: each for name, each in digested.items()}
+        self._by_fingerprint: dict[str, _Digested] = {fingerprints[name]: each for name, each in digested.items()}
         self.joins = joins({name: each.ends for name, each in digested.items()})
         self.referrers: dict[Name, list[Name]] = {}
         for name, own in self.joins.items():

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple
 
 from assay_context.ranking.words import name_terms
 from assay_context.snapshot import Name
 from assay_proto.v1.schema_pb2 import Entity
 
-# How the names of keys end, in any language's schemas.
+# How the names of keys end.
 _KEY_ENDINGS = ("id", "key", "code", "no", "num", "number", "nr", "sk", "pk", "fk", "ref")
 
 
@@ -38,7 +38,8 @@ def ends(entity: Entity) -> Ends:
     ]
     columns = {field.name: terms for field in entity.fields if (terms := name_terms(field.name))}
     # In `o_orderkey, o_custkey, o_total` the prefix says only whose column it is.
-    prefix = len(commonprefix([terms[:-1] for terms in columns.values()])) if len(columns) > 2 else 0
+    places = zip(*(terms[:-1] for terms in columns.values()), strict=False)
+    prefix = len(list(takewhile(lambda words: len(words) > 2 and len(set(words)) == 1, places)))
     key = _key(entity, columns)
     aliases = _aliases(name_terms(entity.name), columns[key], prefix) if key else {}
     references = [] if declared else [(name, _spellings(terms, prefix)) for name, terms in columns.items()]
@@ -46,11 +47,12 @@ def ends(entity: Entity) -> Ends:
 
 
 def _key(entity: Entity, columns: Mapping[str, tuple[str, ...]]) -> str:
-    for key in sorted(entity.keys, key=lambda key: not key.primary)[:1]:
-        return key.fields[0] if len(key.fields) == 1 and key.fields[0] in columns else ""
-    own_id = (("id",), (*name_terms(entity.name), "id"))
-    named = [name for name, terms in columns.items() if terms in own_id]
-    return (named or [name for name in list(columns)[:1] if _is_key(columns[name])] or [""])[0]
+    """The one column that others would refer to, if there is one."""
+    likely: list[Sequence[str]] = [key.fields for key in entity.keys if key.primary]
+    likely += [[name] for name, terms in columns.items() if terms in (("id",), (*name_terms(entity.name), "id"))]
+    likely += [key.fields for key in entity.keys]
+    likely += [[name] for name in list(columns)[:1] if _is_key(columns[name])]
+    return likely[0][0] if likely and len(likely[0]) == 1 and likely[0][0] in columns else ""
 
 
 def _aliases(table: tuple[str, ...], key: tuple[str, ...], prefix: int) -> dict[str, int]:
@@ -60,7 +62,7 @@ def _aliases(table: tuple[str, ...], key: tuple[str, ...], prefix: int) -> dict[
             # `film_id` is the key of `film` sooner than that of `film_text`.
             aliases[alias] = 1 + ("".join(table)[:1] == alias[:1]) + (alias[:3] in "".join(table))
     for start in range(len(table)):
-        for ending in {key[-1], "id", "" if start == 0 else "id"}:
+        for ending in (key[-1], "id", *([""] if start == 0 else [])):
             alias = "".join(table[start:]) + ending
             aliases[alias] = max(aliases.get(alias, 0), 4 if start == 0 else 2)
     return aliases
@@ -77,7 +79,7 @@ def _is_key(terms: tuple[str, ...]) -> bool:
 
 
 def joins(entities: Mapping[Name, Ends]) -> dict[Name, list[Join]]:
-    """Each entity's joins to the others. A name is trusted only within its schema, and only if one entity has it best."""
+    """Each entity's joins. A name is trusted only within its schema, and only if one entity has it best."""
     claims: dict[str, dict[str, tuple[int, Name | None]]] = defaultdict(dict)
     for name, own in entities.items():
         owners = claims[name[0]]

@@ -23,7 +23,7 @@ _IN_NAME, _IN_COLUMN, _IN_COMMENT, _IN_SCHEMA = 3.0, 0.7, 0.6, 0.4
 _SATURATION = 0.6
 # What a match is worth that is not the word itself: `line` in `orderlines`, `cust` for `customer`, `custmer`.
 _INSIDE, _ABBREVIATED, _MISSPELT = 0.9, 0.5, 0.5
-# Numbers and these words mostly say what to compute, not from what. They may still name a column, so they count a little.
+# Numbers and these words mostly say what to compute, not from what. They count a little, as they may name a column.
 _OPERATOR = 0.3
 _OPERATORS = frozenset(
     name_terms(
@@ -111,7 +111,9 @@ class Terms:
         term = stem(word)
         found: dict[int, float] = {}
         if not term.isdigit():
-            for match in islice(re.finditer(re.escape(term), self._text), _MOST_VARIANTS if len(term) >= 4 else 0):
+            # The stem of `orderlines` is `orderlin`, though that of `lines` is `line`.
+            inside = re.sub("e$", "(?:e|$)", re.escape(term))
+            for match in islice(re.finditer(inside, self._text, re.MULTILINE), _MOST_VARIANTS if len(term) >= 4 else 0):
                 found[bisect_right(self._offsets, match.start()) - 1] = _INSIDE
             for length in range(3, min(len(term), 20)):
                 if word[:length] in self._ids:

@@ -17,10 +17,10 @@ _FUNCTION_WORDS = frozenset(
     re.findall(
         r"\w+",
         """a about above after all also among an and any are as at be been before below between both but by can could
-        did do does each either every for from had has have he her his how i if in into is it its least less many me more
-        most much my neither no nor not of on only or other our over per please s she should so some such than that the
-        their them then there these they this those to under us was we were what when where whether which who whom whose
-        with would you your""",
+        did do does each either every for from had has have he her his how i if in into is it its least less many
+        me more most much my neither no nor not of on only or other our over per please s she should so some such
+        than that the their them then there these they this those to under us was we were what when where whether
+        which who whom whose with would you your""",
     )
 )
 

@@ -1,16 +1,18 @@
 -- An entity's partition count and foreign keys, with those declared only on its partitions.
 -- pg_partition_tree would lock every partition.
-WITH RECURSIVE family (root, oid, leaf) AS (
-    SELECT oid, oid, false FROM unnest(%(oids)s::oid[]) AS oid
+WITH RECURSIVE family (root, oid, kind) AS (
+    SELECT oid, oid, relkind FROM pg_class WHERE oid = ANY (%(oids)s::oid[])
     UNION ALL
-    SELECT f.root, child.oid, child.relkind <> 'p'
+    SELECT f.root, child.oid, child.relkind
     FROM family f, LATERAL (
-        SELECT c.oid, c.relkind FROM pg_inherits i JOIN pg_class c ON c.oid = i.inhrelid
-        WHERE i.inhparent = f.oid AND c.relispartition OFFSET 0
+        SELECT inhrelid AS oid, (SELECT relkind FROM pg_class WHERE oid = inhrelid) FROM pg_inherits
+        WHERE inhparent = f.oid OFFSET 0
     ) AS child
-    WHERE NOT f.leaf
+    WHERE f.kind = 'p'
 )
-SELECT f.root, count(DISTINCT f.oid) FILTER (WHERE f.leaf), json_agg(key.parts) FILTER (WHERE key.parts IS NOT NULL)
+SELECT f.root,
+       count(DISTINCT f.oid) FILTER (WHERE f.oid <> f.root AND f.kind <> 'p'),
+       json_agg(key.parts) FILTER (WHERE key.parts IS NOT NULL)
 FROM family f LEFT JOIN LATERAL (
     SELECT json_build_array(
         ARRAY(SELECT (SELECT attname FROM pg_attribute WHERE attrelid = k.conrelid AND attnum = n) FROM unnest(k.conkey) n),
@@ -20,5 +22,5 @@ FROM family f LEFT JOIN LATERAL (
     ) AS parts
     FROM pg_constraint k WHERE k.conrelid = f.oid AND k.contype = 'f' AND k.conparentid = 0 OFFSET 0
 ) AS key ON true
-WHERE f.leaf OR key.parts IS NOT NULL
+WHERE f.oid <> f.root OR key.parts IS NOT NULL
 GROUP BY f.root

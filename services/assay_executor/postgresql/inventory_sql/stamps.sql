@@ -21,7 +21,8 @@ WITH RECURSIVE relation AS MATERIALIZED (
 ), own AS MATERIALIZED (
     SELECT oid, sum(version)::bigint AS version FROM (
         SELECT oid, version FROM relation
-        UNION ALL SELECT attrelid, sum(hashtext(xmin::text)) FROM pg_attribute WHERE attnum > 0 GROUP BY attrelid
+        UNION ALL SELECT attrelid, sum(hashint8(age(xmin) - (SELECT age('3'::xid)::bigint)))
+                  FROM pg_attribute WHERE attnum > 0 AND attrelid >= 16384 GROUP BY attrelid
         UNION ALL SELECT adrelid, hashtext(xmin::text) FROM pg_attrdef
         UNION ALL SELECT objoid, hashtext(xmin::text) FROM pg_description WHERE classoid = 'pg_class'::regclass
         UNION ALL SELECT conrelid, hashtext(xmin::text) FROM pg_constraint
@@ -44,13 +45,16 @@ WITH RECURSIVE relation AS MATERIALIZED (
         SELECT root, oid, hashoid(oid), CASE WHEN relkind <> 'p' THEN nullif(reltuples, -1)::bigint END
         FROM relation WHERE root <> oid
         UNION ALL
-        SELECT unnest(ARRAY[r.oid, nullif(r.root, r.oid)]), unnest(ARRAY[k.confrelid, k.confrelid]), 1, NULL
-        FROM pg_constraint k JOIN relation r ON r.oid = k.conrelid WHERE k.contype = 'f'
+        SELECT conrelid, confrelid, 1, NULL FROM pg_constraint WHERE contype = 'f'
+        UNION ALL
+        SELECT r.root, k.confrelid, 1, NULL
+        FROM pg_constraint k JOIN relation r ON r.oid = k.conrelid WHERE k.contype = 'f' AND r.root <> r.oid
     ) AS member JOIN own ON own.oid = member.source
     GROUP BY member.oid
 )
 SELECT r.oid,
-       (whole.version + CASE
+       -- A server that was rebuilt or restored can use the same oids and transaction ids for other things.
+       (whole.version + (SELECT hashtext(pg_postmaster_start_time()::text)) + CASE
            WHEN has_table_privilege(r.oid, 'SELECT') THEN 0
            -- Which columns can be read then depends on the roles held.
            ELSE (SELECT sum(hashoid(oid)) FROM pg_roles WHERE pg_has_role(oid, 'USAGE'))

@@ -1,10 +1,12 @@
 -- Changes whenever stamps.sql could give another answer. It takes no lock on any table of the user's.
 -- Every row's version counts: max(xmin) would miss a transaction that began early and committed late.
 SELECT md5(concat_ws(' ',
-    current_setting('server_version_num'),
+    pg_postmaster_start_time(),
     (SELECT concat(sum(hashtext(xmin::text)), ' ', sum(hashint8extended(reltuples::bigint, oid::bigint)))
      FROM pg_class WHERE relpersistence <> 't'),
-    (SELECT sum(hashtext(xmin::text)) FROM pg_attribute WHERE attnum > 0),
+    -- The largest catalog by far. A difference of ages is xmin as a number, at half the cost of its text.
+    (SELECT sum(hashint8(age(xmin) - (SELECT age('3'::xid)::bigint)))
+     FROM pg_attribute WHERE attnum > 0 AND attrelid >= 16384),
     (SELECT sum(hashtext(xmin::text)) FROM (
         SELECT xmin FROM pg_attrdef
         UNION ALL SELECT xmin FROM pg_collation
