@@ -18,7 +18,7 @@ from assay_runtime.settings.model import ModelSettings, Price
 # As it is imported, litellm would fetch prices and headers from the network, and load any .env file that it finds.
 os.environ.update(LITELLM_OFFLINE_MODE="true", LITELLM_MODE="PRODUCTION")
 # runs.capacity bounds the requests in flight. litellm's own bound would queue those past 500.
-os.environ.update(AIOHTTP_CONNECTOR_LIMIT="0", AIOHTTP_CONNECTOR_LIMIT_PER_HOST="0")
+os.environ.update(AIOHTTP_CONNECTOR_LIMIT="100000", AIOHTTP_CONNECTOR_LIMIT_PER_HOST="100000")
 
 import httpx
 import litellm
