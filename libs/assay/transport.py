@@ -1,0 +1,105 @@
+"""The client's channel, and what it does when a call fails. Nothing else makes channels or credentials."""
+
+import asyncio
+import random
+import time
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from typing import Any, TypeVar
+
+import grpc
+
+from assay.errors import AssayError
+
+Request = TypeVar("Request")
+Response = TypeVar("Response")
+
+_OPTIONS = [
+    ("grpc.lb_policy_name", "round_robin"),
+    ("grpc.enable_http_proxy", 0),
+    ("grpc.max_receive_message_length", -1),  # the server bounds what it sends
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+    # Without pings, a stream from a frozen replica would look like a quiet run for ever.
+    ("grpc.keepalive_time_ms", 5000),
+    ("grpc.keepalive_timeout_ms", 5000),
+    ("grpc.http2.ping_timeout_ms", 5000),
+    ("grpc.http2.max_pings_without_data", 0),
+]
+# A stopping server answers CANCELLED to calls that it had not yet begun.
+_OUTAGES = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
+
+
+class Transport:
+    def __init__(self, address: str, patience: float) -> None:
+        self.channel = grpc.aio.insecure_channel(address, _OPTIONS)
+        self._address = address
+        self._patience = patience
+
+    async def ready(self, seconds: float) -> None:
+        try:
+            async with asyncio.timeout(seconds):
+                await self.channel.channel_ready()
+        except TimeoutError:
+            raise self._unreachable() from None
+
+    async def once(self, method: Callable[[Request], Awaitable[Response]], request: Request) -> Response:
+        """For what must not be done twice: wait for a server, and then ask it one time."""
+        if self.channel.get_state() != grpc.ChannelConnectivity.READY:
+            await self.ready(self._patience)
+        try:
+            return await method(request)
+        except grpc.aio.AioRpcError as error:
+            raise self._translated(error) from None
+
+    async def patiently(self, method: Callable[[Request], Awaitable[Response]], request: Request) -> Response:
+        """For what is safe to do twice: ask again through an outage."""
+        deadline = None
+        while True:
+            try:
+                return await method(request)
+            except grpc.aio.AioRpcError as error:
+                deadline = deadline or time.monotonic() + self._patience
+                if error.code() not in _OUTAGES or time.monotonic() >= deadline:
+                    raise self._translated(error) from None
+            await _pause()
+
+    async def pages(self, method: Callable[[Any], Awaitable[Response]], request: Any) -> AsyncIterator[Response]:
+        while True:
+            page: Any = await self.patiently(method, request)
+            yield page
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    async def stream(
+        self, method: "grpc.aio.UnaryStreamMultiCallable[Request, Response]", request: Request
+    ) -> AsyncGenerator[Response, None]:
+        """Responses until the stream ends or an outage breaks it. The caller knows where to go on from."""
+        call = method(request)
+        try:
+            async for response in call:
+                yield response
+        except grpc.aio.AioRpcError as error:
+            if error.code() not in _OUTAGES:
+                raise self._translated(error) from None
+            await _pause()
+        finally:
+            call.cancel()
+
+    def _translated(self, error: grpc.aio.AioRpcError) -> AssayError:
+        from google.rpc import error_details_pb2, status_pb2
+
+        trailers = error.trailing_metadata() or grpc.aio.Metadata()
+        info = error_details_pb2.ErrorInfo()
+        for detail in status_pb2.Status.FromString(trailers.get("grpc-status-details-bin") or b"").details:
+            detail.Unpack(info)
+        if error.code() in _OUTAGES and self.channel.get_state() != grpc.ChannelConnectivity.READY:
+            return self._unreachable()
+        return AssayError(error.code(), info.reason or error.code().name, error.details() or error.code().name)
+
+    def _unreachable(self) -> AssayError:
+        return AssayError(grpc.StatusCode.UNAVAILABLE, "UNREACHABLE", f"No Assay server answers at {self._address}.")
+
+
+async def _pause() -> None:
+    await asyncio.sleep(random.uniform(0.05, 0.5))  # at random, so that clients do not all return at once

@@ -1,0 +1,90 @@
+"""All that a command writes passes through here, so that no text of a database or a model acts on a terminal."""
+
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+from rich.console import Console, RenderableType
+from rich.text import Text
+from rich.theme import Theme
+
+from assay_runtime.errors import SetupError
+
+# Control characters but tab and newline; marks that reorder, break or hide text; and lone surrogates.
+_ACTIVE = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\ud800-\udfff\ufeff"
+    r"\U000e0000-\U000e001f]"
+)
+_THEME = Theme({"good": "green", "warn": "yellow", "bad": "red", "note": "dim", "code": "cyan", "plain": "none"})
+
+
+def visible(text: str) -> str:
+    r"""The text with each character that would act spelt out, as in \x1b."""
+    return _ACTIVE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def styled(*parts: str | tuple[str, str] | Text) -> Text:
+    """Text from parts, each with a style if it is a pair. No part is read as markup."""
+    text = Text()
+    for part in parts:
+        if isinstance(part, Text):
+            text.append_text(part)
+        else:
+            words, style = part if isinstance(part, tuple) else (part, None)
+            text.append(visible(words), style)
+    return text
+
+
+def console(*, stderr: bool = False) -> Console:
+    stream: Any = sys.stderr if stderr else sys.stdout
+    if stream.errors != "backslashreplace":
+        stream.reconfigure(errors="backslashreplace")  # for what the locale cannot write
+    return Console(file=stream, theme=_THEME, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def show(*parts: RenderableType) -> None:
+    out = console()
+    for part in parts:
+        out.print(styled(part) if isinstance(part, str) else part)
+
+
+def remark(text: str) -> None:
+    """Say something beside the output, where no program reads."""
+    console(stderr=True).print(styled(text))
+
+
+def complain(text: str, label: str = "Error") -> None:
+    console(stderr=True).print(styled((f"{label}: ", "bold red"), text))
+
+
+def as_data(message: Message) -> dict[str, Any]:
+    return MessageToDict(message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True)
+
+
+def json_line(value: Message | dict[str, Any]) -> str:
+    """In ASCII, and so as safe on a terminal as in a pipe."""
+    return json.dumps(as_data(value) if isinstance(value, Message) else value) + "\n"
+
+
+def emit(value: Message | dict[str, Any]) -> None:
+    print(json_line(value), end="", flush=True)
+
+
+def deliver(document: str | bytes, path: Path | None = None) -> None:
+    """Write a document exactly, to a file or a pipe. On a terminal it is only shown."""
+    data = document.encode() if isinstance(document, str) else document
+    if path:
+        try:
+            path.write_bytes(data)
+        except OSError as error:
+            raise SetupError(f"Cannot write {path}: {error.strerror}.") from None
+    elif not sys.stdout.isatty():
+        sys.stdout.buffer.write(data)
+    elif isinstance(document, str):
+        show(document.replace("\r\n", "\n").removesuffix("\n"))
+    else:
+        raise SetupError("This format is not for a terminal. Give --output FILE.")

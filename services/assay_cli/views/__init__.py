@@ -1,0 +1,1 @@
+"""How messages look on a terminal: pure functions from protos to text."""
