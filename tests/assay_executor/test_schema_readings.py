@@ -1,5 +1,6 @@
 """Defects of design, planted in real databases. Each fix is run, and must leave its reading empty."""
 
+import random
 import sqlite3
 from contextlib import closing
 
@@ -128,6 +129,30 @@ async def test_duplicate_indexes(create_database):
     assert tables(found) == sorted(table for table, count in expected.items() for _ in range(count))
     assert not {row["index"] for row in found} & {row["covered_by"] for row in found}
     assert await mend(url, "duplicate_indexes") == []
+
+
+async def test_dropping_every_duplicate_keeps_each_order_and_each_uniqueness(create_database):
+    chance = random.Random(1)
+    indexes = {
+        f"i{number}": (f"t{number % 40}", tuple(chance.sample("abc", chance.randint(1, 3))), chance.random() < 0.3)
+        for number in range(240)
+    }
+    url = create_database(
+        "".join(f"CREATE TABLE t{number} (a int, b int, c int);" for number in range(40))
+        + "".join(
+            f"CREATE {'UNIQUE' * unique} INDEX {name} ON {table} ({', '.join(keys)});"
+            for name, (table, keys, unique) in indexes.items()
+        )
+    )
+    dropped = {row["index"].removeprefix("public.") for row in await rows(url, "duplicate_indexes")}
+    kept = {name: index for name, index in indexes.items() if name not in dropped}
+    for name, (table, keys, unique) in indexes.items():
+        covered = any(
+            index == (table, keys, True) if unique else (index[0], index[1][: len(keys)]) == (table, keys)
+            for other, index in kept.items()
+            if other != name
+        )
+        assert covered == (name in dropped), name
 
 
 async def test_no_fix_drops_an_index_that_something_needs(postgres):

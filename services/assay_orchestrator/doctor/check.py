@@ -30,20 +30,22 @@ def check_connection(
     facts = dict(rows)
     findings = [_reach(connection, privileges)]
     findings += [Finding(level=LEVELS[kind], text=text) for kind, text in rows if kind in LEVELS]
-    entities = [entity for entity in entities if not entity.extension]  # an extension makes its own grants
-    exposure = Exposure(settings, facts, entities)
+    own = [entity for entity in entities if not entity.extension]  # an extension makes its own grants
+    exposure = Exposure(settings, facts, own)
 
     script = ""
     if result.truncated:  # a script from part of the facts could grant a view over a hidden column
         text = "There is no grant script, as the privileges do not fit the connection's limits. Raise result_bytes."
         findings.append(Finding(level=FINDING_LEVEL_WARNING, text=text))
+    elif exposure.readable and not entities:  # a script would revoke every grant, and make none
+        findings.append(Finding(level=FINDING_LEVEL_WARNING, text="There is no grant script, as no table is known."))
     elif "grant_table" in facts:
-        findings += _hiding_findings(exposure, entities)
-        script = grant_script(facts, entities, exposure, connection.traits.dialect)
+        findings += _hiding_findings(exposure, own)
+        script = grant_script(facts, own, exposure, connection.traits.dialect)
 
     personal = [
         (entity.schema, entity.name, column)
-        for entity in entities
+        for entity in own
         for column in exposure.shown(entity)
         if looks_personal(entity.name, column)
     ]

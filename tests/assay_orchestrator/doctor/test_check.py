@@ -151,6 +151,12 @@ async def test_privileges_that_do_not_fit_give_no_script(postgres):
     assert "Raise result_bytes" in warnings(response)[1]
 
 
+async def test_with_no_table_known_there_is_no_script_to_revoke_every_grant(postgres):
+    response = await check(postgres.create_database(CRATES), ["public"])
+    assert response.grant_script == ""
+    assert "no table is known" in warnings(response)[1]
+
+
 async def test_readable_columns_that_look_personal_are_listed(create_database):
     phones = "".join(f", p{number}_phone text" for number in range(31))
     url = create_database(f"CREATE TABLE customer (id int, name text, email text{phones})")
