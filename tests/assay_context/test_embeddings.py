@@ -61,7 +61,7 @@ async def test_a_question_does_not_wait_long_for_a_schema_to_be_embedded(model_f
 
 @pytest.mark.parametrize("model", [".", "./absent"])
 def test_a_folder_with_no_model_is_named(tmp_path, model):
-    with pytest.raises(SetupError, match="tokenizer.json"):
+    with pytest.raises(SetupError, match=r"tokenizer\.json"):
         Embedder(model, tmp_path)
 
 

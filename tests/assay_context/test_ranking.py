@@ -67,6 +67,7 @@ def test_a_search_gives_only_matches_and_their_neighbours():
         ("o_orderkey o_custkey o_sum", [table("customer", "c_custkey c_a c_b")], "o_custkey customer.c_custkey"),
         ("id aid", [table("author", "aid name")], "aid author.aid"),
         ("id owner", [table("owner", "n", keys=[Key(fields=["n"], primary=True)])], "owner owner.n"),
+        ("id category", [table("category", [Field(name="id", type="integer")])], None),
         ("id name", [table("other", "id name")], None),
         ("id shop_id", [table("away.shop")], None),
         ("id xid", [table("one", "xid"), table("two", "xid")], None),

@@ -16,7 +16,8 @@ from tests.support.postgres import execute
 from tests.support.programs import ROOT, program
 
 SHIPPING = """
-CREATE TABLE "Port" (country text, "Code" text, name text NOT NULL DEFAULT 'none', UNIQUE (name), PRIMARY KEY (country, "Code"));
+CREATE TABLE "Port" (country text, "Code" text, name text NOT NULL DEFAULT 'none', UNIQUE (name),
+    PRIMARY KEY (country, "Code"));
 CREATE TABLE voyage (id integer PRIMARY KEY, code text, land text, FOREIGN KEY (land, code) REFERENCES "Port");
 CREATE UNIQUE INDEX late ON voyage (lower(code), land) WHERE id > 5;
 CREATE VIEW trips AS SELECT id, code FROM voyage;
@@ -60,7 +61,8 @@ async def test_a_role_with_only_select_sees_keys_and_only_what_it_may_read(postg
     role = f"reader_{uuid.uuid4().hex}"
     url = postgres.create_database(f"""
         CREATE ROLE {role} LOGIN; CREATE SCHEMA a; CREATE SCHEMA b; CREATE SCHEMA closed;
-        CREATE TABLE a.site (x int, y int, PRIMARY KEY (y, x)); CREATE TABLE closed.site (x int); CREATE TABLE a.other ();
+        CREATE TABLE a.site (x int, y int, PRIMARY KEY (y, x)); CREATE TABLE closed.site (x int);
+        CREATE TABLE a.other ();
         CREATE TABLE b.site (p int, q int, FOREIGN KEY (q, p) REFERENCES a.site (y, x));
         CREATE TABLE b.staff (id int, wage int UNIQUE REFERENCES b.staff (wage));
         CREATE TABLE b.log (day int) PARTITION BY LIST (day); CREATE TABLE b.log_1 PARTITION OF b.log DEFAULT;
@@ -102,10 +104,12 @@ async def test_postgresql_kinds_types_and_comments(postgres):
         postgres.create_database("""
         CREATE TYPE mood AS ENUM ('sad', 'glad'); ALTER TYPE mood ADD VALUE 'calm' BEFORE 'glad';
         CREATE DOMAIN temper AS mood; CREATE EXTENSION pg_stat_statements; CREATE TABLE bare (); CREATE SEQUENCE s;
-        CREATE TABLE t (gone int, id int GENERATED ALWAYS AS IDENTITY, twice int GENERATED ALWAYS AS (id * 2) STORED, m temper[]);
+        CREATE TABLE t (gone int, id int GENERATED ALWAYS AS IDENTITY,
+            twice int GENERATED ALWAYS AS (id * 2) STORED, m temper[]);
         ALTER TABLE t DROP gone; COMMENT ON TABLE t IS 'Things'; COMMENT ON COLUMN t.m IS 'Moods';
         CREATE INDEX wide ON t (id) INCLUDE (twice); CREATE MATERIALIZED VIEW kept AS SELECT 1 AS one;
-        CREATE FOREIGN DATA WRAPPER w; CREATE SERVER far FOREIGN DATA WRAPPER w; CREATE FOREIGN TABLE away (a int) SERVER far""")
+        CREATE FOREIGN DATA WRAPPER w; CREATE SERVER far FOREIGN DATA WRAPPER w;
+        CREATE FOREIGN TABLE away (a int) SERVER far""")
     )
     entities = follower.entities
     kinds = {name: EntityKind.Name(entities[f"public.{name}"].kind)[12:] for name in ("bare", "kept", "away")}
@@ -168,7 +172,8 @@ async def test_pagila_agrees_with_psql(postgres):
         pytest.skip("the Pagila schema is not here")
     url = postgres.create_database(script.read_text())
     entities = (await captured(url)).entities
-    listed = "SELECT count(*) FROM pg_class WHERE relnamespace = 2200 AND relkind IN ('r','p','v','m') AND NOT relispartition"
+    listed = """SELECT count(*) FROM pg_class
+        WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'p', 'v', 'm') AND NOT relispartition"""
     assert [(len(entities),)] == execute(url, listed)
     for name, entity in entities.items():
         command = [program("psql"), url, "-XAq", "-F\t", "-c", "SET search_path = ''", "-c", rf"\d {name}"]

@@ -37,7 +37,8 @@ CREATE TYPE e0 AS ENUM ('l0', 'l1'); CREATE DOMAIN dom AS e0; CREATE SEQUENCE q0
 CREATE FUNCTION f0(int) RETURNS int IMMUTABLE LANGUAGE sql AS 'SELECT $1';
 CREATE TABLE t0 (id int PRIMARY KEY, c0 e0 DEFAULT 'l0'); CREATE TABLE t1 (id int PRIMARY KEY, c1 int REFERENCES t0);
 CREATE TABLE s0.far (id int PRIMARY KEY DEFAULT nextval('q0'), many dom[], n int DEFAULT f0(1));
-CREATE TABLE fixed (id int REFERENCES s0.far, label text, open int); CREATE INDEX ON fixed (f0(id)) WHERE label::text > '';
+CREATE TABLE fixed (id int REFERENCES s0.far, label text, open int);
+CREATE INDEX ON fixed (f0(id)) WHERE label::text > '';
 CREATE TABLE p (id int) PARTITION BY LIST (id); CREATE TABLE p0 PARTITION OF p FOR VALUES IN (0);
 CREATE TABLE half (a int, b int); GRANT SELECT (a) ON half TO {reader}; GRANT SELECT (b) ON half TO {group};
 GRANT SELECT ON t0, t1, s0.far, fixed, p TO {reader}; ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO {reader}

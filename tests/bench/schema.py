@@ -4,6 +4,7 @@ Assay's times are those of the public methods, with the gate's audit and the sto
 """
 
 import asyncio
+import gc
 import json
 import statistics
 import sys
@@ -46,6 +47,7 @@ async def rounds(url, tables, count):
 
     @contextmanager
     def timed(name):
+        gc.collect()  # so that neither side pays for the other's garbage
         start = time.perf_counter()
         yield
         times[name].append(time.perf_counter() - start)

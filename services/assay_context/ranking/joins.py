@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from assay_context.ranking.words import name_terms
 from assay_context.snapshot import Name
-from assay_proto.v1.schema_pb2 import Entity
+from assay_proto.v1.schema_pb2 import ENTITY_KIND_MATERIALIZED_VIEW, ENTITY_KIND_VIEW, Entity
 
 # How the names of keys end.
 _KEY_ENDINGS = ("id", "key", "code", "no", "num", "number", "nr", "sk", "pk", "fk", "ref")
+_VIEWS = (ENTITY_KIND_VIEW, ENTITY_KIND_MATERIALIZED_VIEW)
 
 
 class Join(NamedTuple):
@@ -20,15 +21,23 @@ class Join(NamedTuple):
     inferred: bool = False
 
 
+class _Reference(NamedTuple):
+    column: str
+    # The aliases that it could be, likeliest first.
+    spellings: Sequence[str]
+    # Set where the name alone is too little to go by: `category` may hold a category's id, or its name.
+    required_type: str | None
+
+
 class Ends(NamedTuple):
     """What one entity brings to joins, whatever the others are."""
 
     declared: Sequence[Join]
     # Its key column, and what a column that refers to it may be called, each with how telling that name is.
     key: str
+    key_type: str
     aliases: Mapping[str, int]
-    # Columns that may refer to something, each with the aliases that it could be, likeliest first.
-    references: Sequence[tuple[str, Sequence[str]]]
+    references: Sequence[_Reference]
 
 
 def ends(entity: Entity) -> Ends:
@@ -40,10 +49,14 @@ def ends(entity: Entity) -> Ends:
     # In `o_orderkey, o_custkey, o_total` the prefix says only whose column it is.
     places = zip(*(terms[:-1] for terms in columns.values()), strict=False)
     prefix = len(list(takewhile(lambda words: len(words) > 2 and len(set(words)) == 1, places)))
-    key = _key(entity, columns)
+    types = {field.name: field.type for field in entity.fields}
+    key = "" if entity.kind in _VIEWS else _key(entity, columns)
     aliases = _aliases(name_terms(entity.name), columns[key], prefix) if key else {}
-    references = [] if declared else [(name, _spellings(terms, prefix)) for name, terms in columns.items()]
-    return Ends(declared, key, aliases, references)
+    references = [
+        _Reference(name, _spellings(terms, prefix), None if _is_key(terms) else types[name])
+        for name, terms in ({} if declared else columns).items()
+    ]
+    return Ends(declared, key, types.get(key, ""), aliases, references)
 
 
 def _key(entity: Entity, columns: Mapping[str, tuple[str, ...]]) -> str:
@@ -90,9 +103,9 @@ def joins(entities: Mapping[Name, Ends]) -> dict[Name, list[Join]]:
 
     def inferred(name: Name) -> Iterator[Join]:
         owners = claims[name[0]]
-        for column, spellings in entities[name].references:
+        for column, spellings, required_type in entities[name].references:
             target = next((owners[spelling][1] for spelling in spellings if spelling in owners), None)
-            if target and target != name:
+            if target and target != name and required_type in (None, entities[target].key_type):
                 yield Join((column,), target, (entities[target].key,), inferred=True)
 
     return {

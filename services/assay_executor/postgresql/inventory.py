@@ -4,7 +4,8 @@ Three steps, each taken only if the one before found a change: one version for t
 entity, and the entities whose stamps are new.
 """
 
-from collections.abc import AsyncIterator, Sequence
+import asyncio
+from collections.abc import AsyncIterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -43,23 +44,40 @@ async def read_schema(connection: AsyncConnection[Any], read: SchemaRead) -> Asy
     listing = Listing(version=version, stamps=stamps, estimated_rows=[rows for _, _, rows in listed])
     yield InventoryPart(server=server, listing=listing)
 
-    unknown = sorted(set(stamps).difference(read.known_stamps))
-    for start in range(0, len(unknown), _BATCH):
-        batch = {stamp >> 32: stamp for stamp in unknown[start : start + _BATCH]}
-        entities = await _entities(connection, list(batch))
-        for part in entity_parts((batch[oid], entity) for oid, entity in entities.items()):
+    unknown = {stamp >> 32: stamp for stamp in sorted(set(stamps).difference(read.known_stamps))}
+    oids = list(unknown)
+    details = await _details(connection, oids[:_BATCH])
+    for start in range(_BATCH, len(oids) + _BATCH, _BATCH):
+        # The server works on the next batch while this one is put together.
+        details, parts = await asyncio.gather(
+            _details(connection, oids[start : start + _BATCH]), _parts(details, unknown)
+        )
+        for part in parts:
             yield part
 
 
-async def _entities(connection: AsyncConnection[Any], oids: list[int]) -> dict[int, Entity]:
+async def _details(connection: AsyncConnection[Any], oids: Sequence[int]) -> list[list[Any]]:
+    """The rows of three statements, sent together."""
+    if not oids:
+        return []
+    script = ";".join(map(_statement, ("entities", "indexes", "relationships")))
+    cursor = await connection.execute(script.replace(":oids", "'{" + ",".join(map(str, oids)) + "}'"))
+    return [await result.fetchall() async for result in cursor.results()]
+
+
+async def _parts(details: list[list[Any]], stamps: Mapping[int, int]) -> list[InventoryPart]:
+    return list(entity_parts((stamps[oid], entity) for oid, entity in _entities(*details).items()))
+
+
+def _entities(tables: list[Any], indexes: list[Any], relationships: list[Any]) -> dict[int, Entity]:
     entities: dict[int, Entity] = {}
     columns: dict[int, dict[int, str]] = {}
-    for oid, schema, name, kind, partition_key, extension, *fields in await _rows(connection, "entities", oids):
+    for oid, schema, name, kind, partition_key, extension, *fields in tables:
         entity = Entity(schema=schema, name=name, kind=_KINDS[kind], partition_key=partition_key, extension=extension)
         entities[oid], columns[oid] = entity, _add_fields(entity, *fields)
-    for oid, *index in await _rows(connection, "indexes", oids):
+    for oid, *index in indexes:
         _add_index(entities[oid], columns[oid], *index)
-    for oid, partition_count, keys in await _rows(connection, "relationships", oids):
+    for oid, partition_count, keys in relationships:
         entities[oid].partition_count = partition_count
         for fields, schema, name, targets in sorted({(tuple(f), s, n, tuple(t)) for f, s, n, t in keys or ()}):
             if set(fields) <= set(columns[oid].values()):
@@ -75,7 +93,7 @@ def _add_fields(
     numbers: list[int] | None,
     names: list[str],
     types: list[str],
-    required: list[bool],
+    nullable: list[bool],
     defaults: dict[str, str | None] | None,
     labels: dict[str, list[str] | None] | None,
 ) -> dict[int, str]:
@@ -85,16 +103,16 @@ def _add_fields(
     if not numbers:
         return {}
     add = entity.fields.add
-    fields = {
-        str(number): add(name=name, type=type_, nullable=not not_null)
-        for number, name, type_, not_null in zip(numbers, names, types, required, strict=True)
-    }
-    for number in comments.keys() & fields.keys():
-        fields[number].comment = comments[number]
-    for number, default in (defaults or {}).items():
-        fields[number].default_expression = default or ""
-    for number, enum in (labels or {}).items():
-        fields[number].enum_labels.extend(enum or ())
+    for name, type_, can_be_null in zip(names, types, nullable, strict=True):
+        add(name=name, type=type_, nullable=can_be_null)
+    if comments or defaults or labels:
+        fields = dict(zip(map(str, numbers), entity.fields, strict=True))
+        for number in comments.keys() & fields.keys():
+            fields[number].comment = comments[number]
+        for number, default in (defaults or {}).items():
+            fields[number].default_expression = default or ""
+        for number, enum in (labels or {}).items():
+            fields[number].enum_labels.extend(enum or ())
     return dict(zip(numbers, names, strict=True))
 
 
@@ -119,12 +137,10 @@ def _add_index(
         entity.keys.add(fields=parts, primary=primary)
 
 
-async def _rows(connection: AsyncConnection[Any], name: str, oids: Sequence[int] = ()) -> list[Any]:
-    parameters = {"oids": "{" + ",".join(map(str, oids)) + "}"} if oids else None
-    cursor = await connection.execute(_statement(name), parameters, binary=True)
-    return await cursor.fetchall()
+async def _rows(connection: AsyncConnection[Any], name: str) -> list[Any]:
+    return await (await connection.execute(_statement(name))).fetchall()
 
 
 @cache
-def _statement(name: str) -> bytes:
-    return (Path(__file__).with_name("inventory_sql") / f"{name}.sql").read_bytes()
+def _statement(name: str) -> str:
+    return (Path(__file__).with_name("inventory_sql") / f"{name}.sql").read_text()

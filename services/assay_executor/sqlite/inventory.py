@@ -1,11 +1,10 @@
 """Reads the schema of a SQLite file. An entity's stamp comes from its own DDL and that of what it refers to."""
 
-import re
 import sqlite3
-import string
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import partial
 from hashlib import sha256
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -13,14 +12,11 @@ from typing import NamedTuple
 from assay_executor.inventory import UNKNOWN_ROWS, entity_parts, stamp_of
 from assay_proto.internal.v1.inventory_pb2 import InventoryPart, Listing, SchemaRead
 from assay_proto.v1.schema_pb2 import ENTITY_KIND_TABLE, ENTITY_KIND_VIEW, Entity, Server
+from assay_sql.dialects.sqlite import SQLITE
+from assay_sql.tokens import Kind, fold, scan, tokenize
 
 _SCHEMA = "main"
-_TOKEN = re.compile(
-    r"""--[^\n]*|/\*.*?(?:\*/|\Z)|(?:'[^']*')+|(?:"[^"]*")+|(?:`[^`]*`)+|\[[^\]]*\]|[\w$\x80-\U0010ffff]+|\S""",
-    re.DOTALL,
-)
-# SQLite ignores the case of ASCII letters only.
-_FOLD = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+_fold = partial(fold, dialect=SQLITE)
 
 
 class _Definition(NamedTuple):
@@ -72,7 +68,7 @@ def _definitions(connection: sqlite3.Connection, catalog: list[tuple[str, str, s
         if kind == "index":
             indexes[table][name] = sql
     return {
-        name.translate(_FOLD): _Definition(kind, name, sql, indexes[name])
+        _fold(name): _Definition(kind, name, sql, indexes[name])
         for kind, name, _, sql in catalog
         if kind != "index" and name not in shadows and not name.startswith("sqlite_")
     }
@@ -95,12 +91,7 @@ def _stamp(folded: str, definitions: dict[str, _Definition]) -> int:
 
 
 def _words(sql: str) -> list[str]:
-    """Tokens, folded and unquoted."""
-    return [
-        token[1:-1].replace(token[-1] * 2, token[-1]) if token[0] in "'\"`[" else token
-        for token in _TOKEN.findall(sql.translate(_FOLD))
-        if not token.startswith(("--", "/*"))
-    ]
+    return [token.name for token in tokenize(sql, SQLITE)]
 
 
 def _entity(connection: sqlite3.Connection, own: _Definition, definitions: dict[str, _Definition]) -> Entity:
@@ -134,10 +125,10 @@ def _primary_key(columns: list[tuple[str, str, int, str | None, int]]) -> list[s
 
 def _add_indexes(connection: sqlite3.Connection, entity: Entity, definitions: dict[str, str]) -> None:
     statement = """SELECT name, "unique", origin, partial FROM pragma_index_list(?, 'main') ORDER BY name"""
-    for name, unique, origin, partial in connection.execute(statement, [entity.name]).fetchall():
+    for name, unique, origin, conditional in connection.execute(statement, [entity.name]).fetchall():
         parts = [column for (column,) in connection.execute("SELECT name FROM pragma_index_info(?, 'main')", [name])]
         predicate = ""
-        if partial or None in parts:
+        if conditional or None in parts:
             expressions, predicate = _index_text(definitions[name])
             parts = [column or expression for column, expression in zip(parts, expressions, strict=True)]
         elif unique and origin != "pk":
@@ -147,18 +138,18 @@ def _add_indexes(connection: sqlite3.Connection, entity: Entity, definitions: di
 
 def _index_text(sql: str) -> tuple[list[str], str]:
     """The parts and the condition of a CREATE INDEX, which no pragma gives."""
-    parts, predicate, depth, start = [], "", 0, 0
-    for token in _TOKEN.finditer(sql):
-        text = token[0]
+    parts, predicate, depth = [""], "", 0
+    pieces = (" " if kind is Kind.COMMENT else text for kind, text in scan(sql, SQLITE))
+    for text in pieces:
+        depth -= text == ")"
         if depth == 0 and text.upper() == "WHERE":
-            predicate = sql[token.end() :].strip()
-            break
-        if depth == 1 and text in (",", ")"):
-            parts.append(sql[start : token.start()].strip())
-        depth += (text == "(") - (text == ")")
-        if depth == 1 and text in (",", "("):
-            start = token.end()
-    return parts, predicate
+            predicate = "".join(pieces)
+        elif depth == 1 and text == ",":
+            parts.append("")
+        elif depth:
+            parts[-1] += text
+        depth += text == "("
+    return [part.strip() for part in parts], predicate.strip()
 
 
 def _add_foreign_keys(connection: sqlite3.Connection, entity: Entity, definitions: dict[str, _Definition]) -> None:
@@ -166,13 +157,13 @@ def _add_foreign_keys(connection: sqlite3.Connection, entity: Entity, definition
     statement = """SELECT id, "table", "from", "to" FROM pragma_foreign_key_list(?, 'main') ORDER BY id DESC, seq"""
     for _, group in groupby(connection.execute(statement, [entity.name]).fetchall(), key=lambda row: row[0]):
         _, tables, fields, written = zip(*group, strict=True)
-        target = definitions.get(tables[0].translate(_FOLD))
+        target = definitions.get(_fold(tables[0]))
         if not target or not target.sql.startswith("CREATE TABLE"):
             continue
         columns = _columns(connection, target.name)
-        exact = {name.translate(_FOLD): name for name, *_ in columns}
+        exact = {_fold(name): name for name, *_ in columns}
         wanted = _primary_key(columns) if written[0] is None else written
-        targets = [exact[folded] for name in wanted if (folded := name.translate(_FOLD)) in exact]
+        targets = [exact[folded] for name in wanted if (folded := _fold(name)) in exact]
         if len(targets) == len(fields):
             entity.foreign_keys.add(
                 fields=fields, target_schema=_SCHEMA, target_name=target.name, target_fields=targets

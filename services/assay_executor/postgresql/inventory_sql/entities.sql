@@ -11,7 +11,8 @@ SELECT c.oid,
         WHERE objoid = c.oid AND classoid = 'pg_class'::regclass),
        fields.*
 FROM pg_class c, has_table_privilege(c.oid, 'SELECT') AS whole, LATERAL (
-    SELECT array_agg(attnum), array_agg(attname::text), array_agg(format_type(atttypid, atttypmod)), array_agg(attnotnull),
+    SELECT array_agg(attnum), array_agg(attname::text), array_agg(format_type(atttypid, atttypmod)),
+           array_agg(NOT attnotnull),
            json_object_agg(attnum, CASE
                WHEN attidentity <> '' THEN 'generated as identity'
                WHEN attgenerated <> '' THEN 'generated as ' ||
@@ -36,4 +37,4 @@ FROM pg_class c, has_table_privilege(c.oid, 'SELECT') AS whole, LATERAL (
         ORDER BY attnum
     ) AS readable
 ) AS fields
-WHERE c.oid = ANY (%(oids)s::oid[])
+WHERE c.oid = ANY (:oids::oid[])

@@ -6,5 +6,5 @@ SELECT i.indrelid, c.relname, (SELECT amname FROM pg_am WHERE oid = c.relam), i.
        END,
        pg_get_expr(i.indpred, i.indrelid, true)
 FROM pg_index i, LATERAL (SELECT relname, relam FROM pg_class WHERE oid = i.indexrelid OFFSET 0) AS c
-WHERE i.indrelid = ANY (%(oids)s::oid[]) AND i.indisvalid
+WHERE i.indrelid = ANY (:oids::oid[]) AND i.indisvalid
 ORDER BY c.relname

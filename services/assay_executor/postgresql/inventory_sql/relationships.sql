@@ -1,7 +1,7 @@
 -- An entity's partition count and foreign keys, with those declared only on its partitions.
 -- pg_partition_tree would lock every partition.
 WITH RECURSIVE family (root, oid, kind) AS (
-    SELECT oid, oid, relkind FROM pg_class WHERE oid = ANY (%(oids)s::oid[])
+    SELECT oid, oid, relkind FROM pg_class WHERE oid = ANY (:oids::oid[])
     UNION ALL
     SELECT f.root, child.oid, child.relkind
     FROM family f, LATERAL (
