@@ -5,6 +5,7 @@ turn, with its signatures, has not come back as it was sent, or in which a call 
 """
 
 import json
+import resource
 import threading
 import traceback
 from contextlib import contextmanager
@@ -12,6 +13,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 KEY = "sk-0123456789-not-a-real-key"
+
+
+def allow_many_sockets():
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4096), hard))
 
 
 def signature(turn):

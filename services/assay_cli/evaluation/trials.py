@@ -30,7 +30,10 @@ _REASONS = {
 async def evaluate(client: Client, connection: str, path: Path, *, concurrency: int, as_json: bool) -> int:
     """Show each score as it comes, then the totals. Gives the exit code."""
     questions = read_questions(path)
-    chosen = _assign(questions, connection, [each.name for each in await client.connections()])
+    connections = [each.name for each in await client.connections()]
+    chosen = _assign(questions, connection, connections)
+    if len(connections) > 1 and not all(question.database for question in chosen):
+        raise SetupError(f"Give --connection, as one of: {', '.join(connections)}.")
     scores: list[Score] = []
     screen = terminal.console(stderr=as_json)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())

@@ -65,7 +65,7 @@ class Model:
             await on_retry(ModelRetried(reason=answer.reason, wait_seconds=wait))
             await asyncio.sleep(wait)
 
-    async def probe(self, refresh: bool = False) -> ProbeModelResponse:
+    async def probe(self) -> ProbeModelResponse:
         """What the model is seen to do now. Callers who come while a probe is under way share it."""
         if self._probing is None or self._probing.done():
             self._probing = asyncio.create_task(self._observe())

@@ -1,6 +1,5 @@
 import asyncio
 import json
-import resource
 import subprocess
 import sys
 import threading
@@ -9,6 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from assay.testing import Reject, Request, ScriptedModel
+from tests.support.providers import allow_many_sockets
 
 USER = {"role": "user", "content": "Hello?"}
 SAID = {"role": "assistant", "content": "Hello."}
@@ -78,8 +78,7 @@ def test_evidence_is_read_from_tool_replies():
 
 @pytest.mark.parametrize("kind", [threading.Barrier, asyncio.Barrier])
 async def test_a_thousand_requests_wait_at_once(kind):
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4096), hard))
+    allow_many_sockets()
     barrier = kind(1000)
 
     async def awaiting(_):
