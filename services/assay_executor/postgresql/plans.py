@@ -74,7 +74,7 @@ def _title(node: Node) -> str:
         name and f"on {name}",
         node.get("Alias") != name and node.get("Alias"),
     ]
-    return " ".join(filter(None, words))
+    return " ".join(word for word in words if word)
 
 
 def _detail(node: Node) -> str | None:

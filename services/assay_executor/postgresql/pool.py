@@ -156,4 +156,8 @@ def _take_any_bytes(link: _Link) -> None:
     link.settings["client_encoding"] = "SQL_ASCII"
     for type_name in ("text", "varchar", "bpchar", "name", '"char"', 0):
         link.connection.adapters.register_loader(type_name, _AnyBytes)
-    set_json_loads(lambda data: json.loads(str(data, errors="replace")), link.connection)  # type: ignore[call-overload]
+    set_json_loads(_load_json, link.connection)
+
+
+def _load_json(data: Any) -> Any:
+    return json.loads(str(data, errors="replace"))

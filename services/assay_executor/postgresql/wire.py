@@ -23,7 +23,8 @@ async def flush(pgconn: PGconn) -> None:
 
 async def next_result(pgconn: PGconn) -> PGresult | None:
     if pgconn.is_busy():
-        return await waiting.wait_async(generators.fetch(pgconn), pgconn.socket, interval=1)
+        result: PGresult | None = await waiting.wait_async(generators.fetch(pgconn), pgconn.socket, interval=1)
+        return result
     return pgconn.get_result()
 
 

@@ -1,6 +1,7 @@
 """Each action on SQLite, in a worker process, so that no statement can hang the executor or exhaust its memory."""
 
 import sqlite3
+import time
 from collections.abc import AsyncGenerator, Callable, Collection
 from contextlib import AbstractAsyncContextManager, nullcontext
 from functools import partial
@@ -8,7 +9,7 @@ from typing import TypeVar, TypeVarTuple
 
 import anyio
 
-from assay_executor.engine import Engine, Session, too_slow
+from assay_executor.engine import ActionFailed, Engine, Session, too_slow
 from assay_executor.sqlite import inventory, privileges, readings, statements
 from assay_executor.sqlite.profile import profile_table
 from assay_executor.sqlite.worker import perform
@@ -16,7 +17,7 @@ from assay_proto.internal.v1.action_pb2 import Explain, Profile
 from assay_proto.internal.v1.catalog_pb2 import CatalogFacts, CatalogNames
 from assay_proto.internal.v1.inventory_pb2 import InventoryPart, SchemaRead
 from assay_proto.v1.limits_pb2 import Limits
-from assay_proto.v1.result_pb2 import Result
+from assay_proto.v1.result_pb2 import FAILURE_KIND_INTERRUPTED, Result
 from assay_runtime.isolation import WorkerDied, isolated
 
 T = TypeVar("T")
@@ -56,6 +57,7 @@ class SqliteSession(Session):
             yield part
 
     async def _in_worker(self, action: Callable[[sqlite3.Connection, *Arguments], T], *arguments: *Arguments) -> T:
+        start = time.monotonic()
         try:
             return await isolated(
                 partial(perform, self._file, self._limits, action, *arguments),
@@ -64,6 +66,8 @@ class SqliteSession(Session):
                 limiter=anyio.CapacityLimiter(1),
             )
         except WorkerDied:
+            if time.monotonic() - start < self._limits.statement_seconds:
+                raise ActionFailed(FAILURE_KIND_INTERRUPTED, "The process that read the database died.") from None
             raise too_slow(self._limits) from None
 
 

@@ -1,0 +1,64 @@
+import re
+
+import pytest
+
+from assay_executor.addresses import describe
+from assay_runtime.errors import SetupError
+
+
+@pytest.mark.parametrize(
+    ("text", "redacted"),
+    [
+        ("postgres://u:k%407%2Fx%23q+%25z@h/shop\n", "postgres://u@h/shop"),
+        ("'postgresql+psycopg://u:k%407%2Fx#q+%25z@h:5432/shop'", "postgresql+psycopg://u@h:5432/shop"),
+        ("jdbc:postgresql://h/shop?user=u&password=k%407%2Fx%23q%2B%25z", "jdbc:postgresql://h/shop?user=u"),
+        ("host=h dbname=shop user=u password='k@7/x#q+%z'", "user=u dbname=shop host=h"),
+    ],
+)
+def test_pasted_forms_are_one_identity_and_hide_the_password(text, redacted, tmp_path):
+    target = describe(text, tmp_path)
+    assert (target.name, target.redacted, target.password) == ("shop", redacted, "k@7/x#q+%z")
+    assert target.identity == describe("postgresql://u@h/shop?sslmode=require", tmp_path).identity
+    assert "k@7" not in repr(target)
+
+
+def test_whatever_changes_the_data_changes_the_identity(tmp_path):
+    places = ["u@h/d", "v@h/d", "u@i/d", "u@h:1/d", "u@h/e", "u@h/d?currentSchema=s&pgbouncer=true"]
+    assert len({describe(f"postgresql://{place}", tmp_path).identity for place in places}) == len(places)
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["my shop.db", "~/my shop.db", "sqlite:///my shop.db", "sqlite:///{}/my%20shop.db?mode=rwc", "file:my shop.db"],
+)
+def test_paths(form, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "my shop.db").touch()
+    target = describe(form.format(tmp_path), tmp_path)
+    assert (target.name, target.file) == ("my_shop", str(tmp_path / "my shop.db"))
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("postgresql://u:zq@7/zq#q+%z@h/d", "percent-encoded"),
+        ("postgresql://u:zq/zq@h/d", "percent-encoded"),
+        ("postgresql://u:zq%zq@h/d", "malformed"),
+        ("postgresql://u:zq", "not a number"),
+        ("postgresql://h/d?password=zq&zq=zq", "malformed"),
+        ("postgresql://u:zq@h/d?colour=red", "'colour'"),
+        ("host=h password=zq zq", "malformed"),
+        ("nosuch://u:zq@h/d", "No engine reads nosuch://"),
+        ("u:zq@h/d", "no database file"),
+        ("missing.db", "missing.db"),
+        ("x" * 300, "too long"),
+        ("sqlite:///:memory:", "must name a database file"),
+        ("a\0b", "not UTF-8"),
+        (" ", "empty"),
+    ],
+)
+def test_nonsense_is_named_without_any_piece_of_a_password(text, problem, tmp_path):
+    with pytest.raises(SetupError, match=re.escape(problem)) as raised:
+        describe(text, tmp_path)
+    assert "zq" not in str(raised.value)
+    assert not list(tmp_path.iterdir())
