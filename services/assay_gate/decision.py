@@ -9,7 +9,7 @@ from assay_proto.internal.v1.grant_pb2 import Grant, GrantKind, GrantPhase
 from assay_proto.v1.limits_pb2 import Limits
 from assay_proto.v1.result_pb2 import Denial, DenialReason, Failure
 from assay_proto.v1.run_pb2 import Mode
-from assay_runtime.limits import MAX_CALLS_PER_TURN
+from assay_runtime.limits import MAX_CALLS_PER_TURN, MAX_STATEMENT_BYTES
 from assay_runtime.operations import Operation
 
 # Less time than this counts as none: engines round timeouts to milliseconds, and take zero as no limit.
@@ -126,7 +126,7 @@ def _connection(case: Case) -> Denial | None:
     if connection is None or connection.identity != case.grant.terms.identity:
         return CONNECTION_CHANGED
     unsupported = case.call.drafted and not connection.traits.runs_statements
-    message = f"Assay runs no statements on {connection.traits.engine}."
+    message = f"Assay runs no statements on this connection, whose engine is {connection.traits.engine}."
     return _deny(unsupported, DenialReason.DENIAL_REASON_NOT_SUPPORTED, message)
 
 
@@ -149,6 +149,12 @@ def _database_time_budget(case: Case) -> Denial | None:
 def _already_failed(case: Case) -> Denial | None:
     again = case.call.fingerprint in case.grant.failed_fingerprints
     return _deny(again, DenialReason.DENIAL_REASON_ALREADY_FAILED, "This statement has already failed in this run.")
+
+
+def _too_large(case: Case) -> Denial | None:
+    """What cannot be recorded whole is not run."""
+    cut = len(case.call.statement.encode()) > MAX_STATEMENT_BYTES
+    return _deny(cut, DenialReason.DENIAL_REASON_TOO_LARGE, f"A call may hold {MAX_STATEMENT_BYTES:,} bytes at most.")
 
 
 def _not_a_safe_read(case: Case) -> Denial | None:
@@ -185,6 +191,7 @@ CHECKS: tuple[Callable[[Case], Ruling | None], ...] = (
     _statement_budget,
     _database_time_budget,
     _already_failed,
+    _too_large,
     _not_a_safe_read,
     _reserved_by_others,
     _unparsed,

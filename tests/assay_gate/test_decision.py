@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -9,7 +10,7 @@ from assay_gate.account import Account, Busy
 from assay_gate.decision import Admit, Wait, decide
 from assay_gate.outcomes import LOST, Ending
 from assay_gate.policy import Policy
-from assay_gate.proposal import DRAFTED, LOCAL, Proposal
+from assay_gate.proposal import DRAFTED, LOCAL, Proposal, recordable
 from assay_proto.internal.v1.action_pb2 import Action
 from assay_proto.internal.v1.catalog_pb2 import CatalogNames
 from assay_proto.internal.v1.gate_service_pb2 import Terms
@@ -83,6 +84,8 @@ CASES = [
     ({"spent": {"database_seconds": 89.9999}}, call(), policy(), "DATABASE_TIME_BUDGET"),
     ({"failed_fingerprints": ["f"]}, call(refusal=SYNTAX), policy(), "ALREADY_FAILED"),
     ({"failed_fingerprints": ["g"]}, call(refusal=SYNTAX), policy(), "fail"),
+    ({}, replace(call(), statement=recordable("é" * 50_000)), policy(), "admit 10"),
+    ({}, replace(call(), statement=recordable("x" + "é" * 50_000)), policy(), "TOO_LARGE"),
     ({"intents": others(9)}, call(refusal=WRITE), policy(), "NOT_A_READ"),
     ({"intents": others(8)}, call(), policy(), "admit 10"),
     ({"intents": others(9)}, call(), policy(), "wait"),
