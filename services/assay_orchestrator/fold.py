@@ -122,7 +122,8 @@ def _take_turn(state: State, event: Event) -> None:
     state.settled = 0
     state.spoke = not state.turn.calls
     state.malformed_turns += bool(state.turn.calls)
-    state.awaiting_caller = False
+    if state.awaiting_caller:  # and so no other call may take a turn until this one is done
+        state.awaiting_caller, state.run.state = False, RunState.RUN_STATE_QUEUED
 
 
 def _settle(state: State, call: CallSettled) -> None:

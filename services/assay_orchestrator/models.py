@@ -57,7 +57,7 @@ class Models:
         key = hashlib.sha256(self._config.current.model.model_dump_json().encode()).hexdigest()
         if not refresh and (known := self._verdicts.get(key) or await self._stored(key)):
             return known
-        seen = await model.probe(refresh=refresh)
+        seen = await model.probe()
         if seen.tool_calling != Capability.CAPABILITY_UNSPECIFIED:
             await self._store.write(lambda db: _keep(db, key, seen))
             self._verdicts.pop(key, None)

@@ -18,7 +18,7 @@ from assay_proto.internal.v1.gate_service_pb2_grpc import GateServiceStub
 from assay_proto.v1.audit_service_pb2_grpc import AuditServiceStub
 from assay_proto.v1.connection_pb2 import Connection
 from assay_proto.v1.result_pb2 import Artifact
-from assay_runtime.errors import invalid, not_found
+from assay_runtime.errors import invalid, not_found, precondition
 from assay_runtime.retry import patiently
 from assay_runtime.site import Site
 
@@ -60,6 +60,11 @@ class Neighbours:
         if name:
             raise not_found(f"There is no connection {name[:80]!r}. There are: {', '.join(known)}.")
         raise invalid(f"Say which connection: {', '.join(known)}.")
+
+    async def usable_connection(self, name: str) -> Connection:
+        if (connection := await self.connection(name)).problem:
+            raise precondition("CONNECTION_UNUSABLE", f"{connection.name}: {connection.problem}")
+        return connection
 
     async def call_direct(self, request: CallDirectRequest) -> Settlement:
         """Never sent twice: a direct call has no id by which the gate could know it again."""

@@ -9,7 +9,7 @@ from assay_proto.v1.report_pb2 import NameCheck, Plan, StatementKind
 from assay_runtime.isolation import WorkerDied, isolated
 from assay_runtime.limits import MAX_STATEMENT_BYTES
 
-_FENCED = re.compile(r"```(?:[\w-]*[ \t]*\r?\n|sql )?(.*?)```", re.DOTALL)
+_FENCED = re.compile(r"```(?:(?!select|with)[\w-]*[ \t]*\r?\n|sql )?(.*?)```", re.DOTALL | re.IGNORECASE)
 _MISSING = re.compile(r"^[ *_#>]{0,8}MISSING[*_]{0,2}:[*_]{0,2}(.+)", re.DOTALL | re.MULTILINE)
 _BARE_STATEMENT = re.compile(r"\s*(SELECT|WITH)\s")
 _NOT_UNDERSTOOD = "It could not be understood as exactly one statement."

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from assay_proto.v1 import limits_pb2 as assay_dot_v1_dot_limits__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x61ssay/v1/connection.proto\x12\x08\x61ssay.v1\x1a\x15\x61ssay/v1/limits.proto\"\x9a\x01\n\nConnection\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08identity\x18\x02 \x01(\t\x12 \n\x06traits\x18\x03 \x01(\x0b\x32\x10.assay.v1.Traits\x12\r\n\x05\x61gent\x18\x04 \x01(\x08\x12 \n\x06limits\x18\x05 \x01(\x0b\x32\x10.assay.v1.Limits\x12\x19\n\x11\x64\x65nied_operations\x18\x06 \x03(\t\"\xce\x01\n\x06Traits\x12\x0e\n\x06\x65ngine\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\x12\x0f\n\x07\x64ialect\x18\x03 \x01(\t\x12\x13\n\x0b\x65ntity_noun\x18\x04 \x01(\t\x12\x17\n\x0fruns_statements\x18\x05 \x01(\x08\x12\x1d\n\x15\x64\x65\x63lares_foreign_keys\x18\x06 \x01(\x08\x12\x18\n\x10\x64\x65rived_entities\x18\x07 \x01(\x08\x12\x18\n\x10inventory_method\x18\x08 \x01(\t\x12\x10\n\x08readings\x18\t \x03(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x61ssay/v1/connection.proto\x12\x08\x61ssay.v1\x1a\x15\x61ssay/v1/limits.proto\"\xab\x01\n\nConnection\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08identity\x18\x02 \x01(\t\x12 \n\x06traits\x18\x03 \x01(\x0b\x32\x10.assay.v1.Traits\x12\r\n\x05\x61gent\x18\x04 \x01(\x08\x12 \n\x06limits\x18\x05 \x01(\x0b\x32\x10.assay.v1.Limits\x12\x19\n\x11\x64\x65nied_operations\x18\x06 \x03(\t\x12\x0f\n\x07problem\x18\x07 \x01(\t\"\xce\x01\n\x06Traits\x12\x0e\n\x06\x65ngine\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\x12\x0f\n\x07\x64ialect\x18\x03 \x01(\t\x12\x13\n\x0b\x65ntity_noun\x18\x04 \x01(\t\x12\x17\n\x0fruns_statements\x18\x05 \x01(\x08\x12\x1d\n\x15\x64\x65\x63lares_foreign_keys\x18\x06 \x01(\x08\x12\x18\n\x10\x64\x65rived_entities\x18\x07 \x01(\x08\x12\x18\n\x10inventory_method\x18\x08 \x01(\t\x12\x10\n\x08readings\x18\t \x03(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,7 +33,7 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'assay_proto.v1.connection_p
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_CONNECTION']._serialized_start=63
-  _globals['_CONNECTION']._serialized_end=217
-  _globals['_TRAITS']._serialized_start=220
-  _globals['_TRAITS']._serialized_end=426
+  _globals['_CONNECTION']._serialized_end=234
+  _globals['_TRAITS']._serialized_start=237
+  _globals['_TRAITS']._serialized_end=443
 # @@protoc_insertion_point(module_scope)

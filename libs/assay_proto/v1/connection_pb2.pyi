@@ -31,11 +31,14 @@ class Connection(_message.Message):
     AGENT_FIELD_NUMBER: _builtins.int
     LIMITS_FIELD_NUMBER: _builtins.int
     DENIED_OPERATIONS_FIELD_NUMBER: _builtins.int
+    PROBLEM_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     identity: _builtins.str
     """Changes when the connection is pointed at another database or role."""
     agent: _builtins.bool
     """Whether agent mode is allowed just now."""
+    problem: _builtins.str
+    """Why it cannot be used at all: its URL cannot be read, or its driver is missing."""
     @_builtins.property
     def traits(self) -> Global___Traits: ...
     @_builtins.property
@@ -51,10 +54,11 @@ class Connection(_message.Message):
         agent: _builtins.bool = ...,
         limits: _limits_pb2.Limits | None = ...,
         denied_operations: _abc.Iterable[_builtins.str] | None = ...,
+        problem: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "traits", b"traits"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["agent", b"agent", "denied_operations", b"denied_operations", "identity", b"identity", "limits", b"limits", "name", b"name", "traits", b"traits"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agent", b"agent", "denied_operations", b"denied_operations", "identity", b"identity", "limits", b"limits", "name", b"name", "problem", b"problem", "traits", b"traits"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

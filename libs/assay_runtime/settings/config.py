@@ -1,6 +1,7 @@
 """Reads the settings: the file, then the environment, then a command's flags."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,14 @@ from assay_runtime.errors import SetupError
 from assay_runtime.settings.root import Settings
 
 MAX_FILE_BYTES = 2**20
+
+# Where pydantic would speak of Python's types.
+_PLAINER = {
+    "tuple_type": "expected a list, such as [a, b]",
+    "model_type": "expected keys and values beneath it",
+    "dict_type": "expected keys and values beneath it",
+    "string_pattern_mismatch": "expected up to 63 letters, digits, dots, hyphens and underscores",
+}
 
 log = structlog.get_logger()
 
@@ -55,7 +64,8 @@ class Config:
             return Settings.model_validate(data, context={"folder": self.folder})
         except ValidationError as error:
             problems = [
-                f"  {'.'.join(map(str, problem['loc'])) or 'top level'}: {problem['msg'].removeprefix('Value error, ')}"
+                f"  {'.'.join(map(str, problem['loc'])) or 'top level'}: "
+                + _PLAINER.get(problem["type"], problem["msg"].removeprefix("Value error, "))
                 for problem in error.errors()
             ]
             source = f"{self.path} (with any ASSAY_ variables)" if self.path else "the flags and ASSAY_ variables"
@@ -109,4 +119,7 @@ def _environment() -> Iterator[dict[str, Any]]:
 def _merged(base: Any, layer: Any) -> Any:
     if not (isinstance(base, Mapping) and isinstance(layer, Mapping)):
         return layer
-    return {**base, **{key: _merged(base.get(key), value) for key, value in layer.items()}}
+    # A variable's name cannot show case, dots or hyphens, so MY_SHOP reaches the connection my-shop.
+    spelling = {re.sub(r"\W", "_", str(key).lower()): key for key in base}
+    named = {key if key in base else spelling.get(key, key): value for key, value in layer.items()}
+    return {**base, **{key: _merged(base.get(key), value) for key, value in named.items()}}

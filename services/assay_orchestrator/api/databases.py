@@ -67,7 +67,7 @@ class DatabaseService:
     async def _direct(self, name: str, action: Action, statement: str, limits: Limits) -> dict[str, Any]:
         """The `outcome` field of the response."""
         neighbours = self.parts.neighbours
-        connection = await neighbours.connection(name)
+        connection = await neighbours.usable_connection(name)
         limits = lowered(connection.limits, limits)
         settlement = await neighbours.call_direct(
             CallDirectRequest(actor=self.parts.actor(), connection=connection.name, action=action, limits=limits)

@@ -49,7 +49,9 @@ async def _admit(parts: Parts, request: StartRunRequest) -> Run | None:
     parent = None
     if request.parent_run_id:
         parent = await parts.ledger.load((await parts.run(request.parent_run_id)).id)
-    connection = await parts.neighbours.connection(request.connection or (parent.run.connection if parent else ""))
+    connection = await parts.neighbours.usable_connection(
+        request.connection or (parent.run.connection if parent else "")
+    )
     run = _new_run(request, parts.actor(), connection)
     _require_allowed(run, connection)
     if run.proposer == Proposer.PROPOSER_MODEL:
