@@ -100,14 +100,15 @@ class Place:
             async with quietly_embedded(config) as client:
                 yield client
 
-    def command_line(self, *words: str, model: ModelFlags | None = None) -> str:
-        """A command that works in this same place. It holds no password."""
-        flags = []
+    def resume_command(self, run_id: str, model: ModelFlags | None = None) -> str:
+        """What to type to go on with a run in this same place. It holds no password."""
+        flags, comment = [], ""
         if self._typed and self.db:
             flags = ["--db", self._target.redacted]
+            comment = "  # with the password put back" if self._target.password else ""
         elif self._typed:
             flags = ["--config", self.config] if self.config else ["--server", self.server]
-        return shlex.join(["assay", *words, *flags, *(model.flags() if model else [])])
+        return shlex.join(["assay", "runs", "resume", run_id, *flags, *(model.flags() if model else [])]) + comment
 
 
 @asynccontextmanager

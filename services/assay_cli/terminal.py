@@ -3,8 +3,10 @@
 import json
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
@@ -19,6 +21,7 @@ _ACTIVE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\ud800-\udfff\ufeff"
     r"\U000e0000-\U000e001f]"
 )
+_PIPE_WIDTH = 400
 _THEME = Theme({"good": "green", "warn": "yellow", "bad": "red", "note": "dim", "code": "cyan", "plain": "none"})
 
 
@@ -46,10 +49,20 @@ def console(*, stderr: bool = False) -> Console:
     return Console(file=stream, theme=_THEME, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
+def width() -> int:
+    """The room for a line. A pipe has plenty, so that rows stay whole for grep."""
+    return console().width if sys.stdout.isatty() else _PIPE_WIDTH
+
+
 def show(*parts: RenderableType) -> None:
     out = console()
     for part in parts:
-        out.print(styled(part) if isinstance(part, str) else part)
+        text = styled(part) if isinstance(part, str) else part
+        if isinstance(text, Text) and not out.is_terminal:
+            print(text.plain)  # many times faster, and tabs stay tabs
+        else:
+            out.print(text)
+    sys.stdout.flush()
 
 
 def remark(text: str) -> None:
@@ -74,16 +87,24 @@ def emit(value: Message | dict[str, Any]) -> None:
     print(json_line(value), end="", flush=True)
 
 
+@contextmanager
+def destination(path: Path | None) -> Iterator[BinaryIO]:
+    """A file, or standard output."""
+    if path is None:
+        yield sys.stdout.buffer
+        return
+    try:
+        with path.open("wb") as file:
+            yield file
+    except OSError as error:
+        raise SetupError(f"Cannot write {path}: {error.strerror}.") from None
+
+
 def deliver(document: str | bytes, path: Path | None = None) -> None:
     """Write a document exactly, to a file or a pipe. On a terminal it is only shown."""
-    data = document.encode() if isinstance(document, str) else document
-    if path:
-        try:
-            path.write_bytes(data)
-        except OSError as error:
-            raise SetupError(f"Cannot write {path}: {error.strerror}.") from None
-    elif not sys.stdout.isatty():
-        sys.stdout.buffer.write(data)
+    if path or not sys.stdout.isatty():
+        with destination(path) as file:
+            file.write(document.encode() if isinstance(document, str) else document)
     elif isinstance(document, str):
         show(document.replace("\r\n", "\n").removesuffix("\n"))
     else:
