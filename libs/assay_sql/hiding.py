@@ -51,6 +51,10 @@ class _Entry:
     def column(self, schema: str, name: str, column: str) -> bool:
         return self._is(name, column) or self._is(schema, name, column)
 
+    def column_of_any(self, tables: Sequence[tuple[str, str]], column: str) -> bool:
+        fits = len(self._parts) > 1 and fnmatchcase(column.casefold(), self._parts[-1])
+        return fits and any(self.column(schema, name, column) for schema, name in tables)
+
 
 class Hiding:
     """An entry is a schema, a table, schema.table, table.column or schema.table.column, and hides all that it fits.
@@ -66,9 +70,13 @@ class Hiding:
         return any(entry.entity(schema, name) for entry in self._hide)
 
     def column(self, schema: str, name: str, column: str) -> bool:
-        if any(entry.column(schema, name, column) or entry.entity(schema, name) for entry in self._hide):
+        return self.shared_column([(schema, name)], column)
+
+    def shared_column(self, tables: Sequence[tuple[str, str]], column: str) -> bool:
+        """For tables that share rows, as partitions do: what is said of one of them holds for all."""
+        if any(entry.entity(*tables[0]) or entry.column_of_any(tables, column) for entry in self._hide):
             return True
-        return is_credential(column) and not any(entry.column(schema, name, column) for entry in self._show)
+        return is_credential(column) and not any(entry.column_of_any(tables, column) for entry in self._show)
 
     def unmatched(self, entities: Iterable[Entity]) -> list[str]:
         """The entries of `hide` that hide nothing: most likely misspelt."""

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from assay_sql.dialects.respellings import Respellings
+
 
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -36,8 +38,8 @@ class Dialect:
     reserved: frozenset[str]
     # Words that mean something in a query, and are left for sqlglot to read. Any other word is a name.
     syntax: frozenset[str]
-    # Syntax that sqlglot lacks or misreads, as patterns over outline.py's spelling, each with what stands in for it.
-    respellings: tuple[tuple[str, str], ...] = ()
+    # What stands in for syntax that sqlglot lacks or misreads.
+    respellings: Respellings = ()
 
     nested_comments: bool = False
     quoted_names_keep_case: bool = False

@@ -2,6 +2,7 @@
 
 import re
 
+from assay_sql.dialects import respellings
 from assay_sql.dialects.dialect import Dialect, Protected, words
 
 _LETTER = r"A-Za-z_\x80-\U0010ffff"
@@ -58,6 +59,7 @@ POSTGRESQL = Dialect(
     keywords=_RESERVED | _TYPE_AND_FUNCTION_KEYWORDS,
     reserved=_RESERVED,
     syntax=_RESERVED,
+    respellings=respellings.POSTGRESQL,
     nested_comments=True,
     quoted_names_keep_case=True,
     name_bytes=63,

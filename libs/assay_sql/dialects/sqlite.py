@@ -2,6 +2,7 @@
 
 import re
 
+from assay_sql.dialects import respellings
 from assay_sql.dialects.dialect import Dialect, Protected, words
 
 _LETTER = r"A-Za-z_\x80-\U0010ffff"
@@ -46,6 +47,7 @@ SQLITE = Dialect(
     keywords=_RESERVED | _JOINS | _OTHER_KEYWORDS,
     reserved=_RESERVED,
     syntax=_RESERVED | _JOINS | words("asc desc end cast like offset window with"),
+    respellings=respellings.SQLITE,
     strings_as_names=True,
     callable_tables=True,
     late_binding_ctes=True,
