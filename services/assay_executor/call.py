@@ -29,7 +29,7 @@ class Call:
         self._limits = database.settings.limits.message()
         self._limits.MergeFrom(offer.limits)
         # Taken now, while it is the one whose identity the offer names.
-        self._engine, self._problem = database.engine, database.problem
+        self._engine, self._problem = database.engine, database.description.problem
 
     async def perform(self) -> Result:
         """The action's result, once its session is cleaned up and its slot is free. Raises ActionFailed."""

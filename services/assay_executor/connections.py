@@ -26,10 +26,9 @@ class Database:
     def __init__(self, name: str, settings: ConnectionSettings) -> None:
         self.settings = settings
         self.slots = anyio.CapacityLimiter(settings.concurrency)
-        # A problem leaves the last description standing, so a secret that is missing for a moment ends no run.
+        # A problem leaves the last identity standing, so a secret that is missing for a moment ends no run.
         self.description = Connection(name=name, identity="unknown", traits=Traits(engine="unknown"))
         self.engine: Engine | None = None
-        self.problem = ""
         self._secrets: tuple[str, str | None] | None = None
 
     def follow(self, settings: ConnectionSettings, folder: Path) -> None:
@@ -39,12 +38,12 @@ class Database:
             if (secrets := _read_secrets(settings)) != self._secrets:
                 self.close()
                 self.engine = self._make_engine(*secrets, folder)
-                self._secrets, self.problem = secrets, ""
+                self._secrets, self.description.problem = secrets, ""
         except SetupError as error:
             self.close()
-            if str(error) != self.problem:
+            if str(error) != self.description.problem:
                 log.error("connection is not usable", connection=self.description.name, problem=str(error))
-            self.problem = str(error)
+            self.description.problem = str(error)
 
     def close(self) -> None:
         if self.engine:

@@ -87,9 +87,11 @@ async def test_a_bad_url_file_is_named_and_keeps_the_identity(url, tmp_path, con
     async with executor({"connections": {"db": {"url_file": file}}}) as db:
         before = await db.describe()
         file.unlink() if content is None else file.write_bytes(content)
-        assert await db.describe() == before
+        during = (await db.describe())["db"]
+        assert (during.identity, problem in during.problem) == (before["db"].identity, True)
         assert problem in (await db.failure("SELECT 1")).message
         file.write_text(url)
+        assert await db.describe() == before
         assert await db.rows("SELECT 1") == [["1"]]
 
 

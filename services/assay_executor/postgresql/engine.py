@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import psycopg
 
 from assay_executor.engine import Engine, Session, Target
-from assay_executor.postgresql import inventory, privileges, readings, wire
+from assay_executor.postgresql import catalog, inventory, privileges, readings, wire
 from assay_executor.postgresql.explain import explain_statement
 from assay_executor.postgresql.failures import failure
 from assay_executor.postgresql.fetch import fetch, require_read
@@ -26,8 +26,6 @@ class PostgresSession(Session):
         self._limits = limits
 
     async def look_up(self, names: CatalogNames) -> CatalogFacts:
-        from assay_executor.postgresql import catalog
-
         return await catalog.look_up(self._connection, names)
 
     async def read(self, statement: str) -> Result:

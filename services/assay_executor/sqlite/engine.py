@@ -10,7 +10,7 @@ from typing import TypeVar, TypeVarTuple
 import anyio
 
 from assay_executor.engine import ActionFailed, Engine, Session, too_slow
-from assay_executor.sqlite import inventory, privileges, readings, statements
+from assay_executor.sqlite import catalog, inventory, privileges, readings, statements
 from assay_executor.sqlite.profile import profile_table
 from assay_executor.sqlite.worker import perform
 from assay_proto.internal.v1.action_pb2 import Explain, Profile
@@ -33,8 +33,6 @@ class SqliteSession(Session):
         self._limits = limits
 
     async def look_up(self, names: CatalogNames) -> CatalogFacts:
-        from assay_executor.sqlite import catalog
-
         return await self._in_worker(catalog.look_up, names)
 
     async def read(self, statement: str) -> Result:
