@@ -2,9 +2,9 @@
 
 import json
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
-from google.protobuf.internal.enum_type_wrapper import EnumTypeWrapper
+from google.protobuf.descriptor import EnumDescriptor
 
 from assay_proto.v1.event_pb2 import CallSettled, Event, Grounded, ToolCall, TurnTaken
 from assay_proto.v1.limits_pb2 import Limits, Usage
@@ -26,12 +26,17 @@ class Line:
     text: str = ""
 
 
-def word(enum: EnumTypeWrapper, value: int) -> str:
+class ProtoEnum(Protocol):
+    DESCRIPTOR: EnumDescriptor
+
+
+def word(enum: ProtoEnum, value: int) -> str:
     """STOP_REASON_TURN_LIMIT is "turn limit". Unspecified is empty, and a newer server's value is its number."""
-    if value not in enum.values():
+    known = enum.DESCRIPTOR.values_by_number
+    if value not in known:
         return str(value)
-    prefix = enum.Name(0).removesuffix("UNSPECIFIED")
-    return enum.Name(value).removeprefix(prefix).lower().replace("_", " ") if value else ""
+    prefix = known[0].name.removesuffix("UNSPECIFIED")
+    return known[value].name.removeprefix(prefix).lower().replace("_", " ") if value else ""
 
 
 def counted(count: int, noun: str) -> str:

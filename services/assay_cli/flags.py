@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from google.protobuf.internal.enum_type_wrapper import EnumTypeWrapper
 from typer import Argument, Option
 
 from assay import Client
-from assay.timeline import word
+from assay.timeline import ProtoEnum, word
 from assay_cli.command import UsageError
 from assay_proto.v1.limits_pb2 import Limits
 
@@ -23,13 +22,15 @@ Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="W
 RunId = Annotated[str, Argument(metavar="RUN", help=f"A run's id, or `{LATEST}`.")]
 
 
-def choices(values: EnumTypeWrapper) -> Any:
+def choices(values: ProtoEnum) -> Any:
     """The type of a flag that takes a value of a proto's enum. `number` gives that value."""
-    return enum.Enum(values.DESCRIPTOR.name, {name: word(values, n) for name, n in values.items() if n})
+    return enum.Enum(
+        values.DESCRIPTOR.name, {each.name: word(values, each.number) for each in values.DESCRIPTOR.values[1:]}
+    )
 
 
-def number(values: EnumTypeWrapper, choice: enum.Enum | None) -> Any:
-    return values.Value(choice.name) if choice else 0
+def number(values: ProtoEnum, choice: enum.Enum | None) -> Any:
+    return values.DESCRIPTOR.values_by_name[choice.name].number if choice else 0
 
 
 def _limit(metavar: str, text: str) -> Any:

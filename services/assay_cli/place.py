@@ -17,7 +17,7 @@ from assay import Client
 from assay_cli.command import UsageError
 
 if TYPE_CHECKING:
-    from assay_executor.addresses import Target
+    from assay_executor.engine import Target
     from assay_runtime.settings import Config
 
 _CONNECT_SECONDS = 3

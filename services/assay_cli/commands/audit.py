@@ -44,7 +44,10 @@ class FiltersWithTime(Filters):
 
     def message(self, place: Place) -> RecordFilter:
         where = super().message(place)
-        where.MergeFrom(RecordFilter(start_time=_time("--since", self.since), end_time=_time("--until", self.until)))
+        if self.since:
+            where.start_time.FromDatetime(_time("--since", self.since))
+        if self.until:
+            where.end_time.FromDatetime(_time("--until", self.until))
         return where
 
 
@@ -110,9 +113,7 @@ async def verify(place: Place, run: RunFlag = "", as_json: Json = False) -> Exit
     return Exit.ERROR if response.broken else Exit.OK
 
 
-def _time(flag: str, text: str) -> datetime | None:
-    if not text:
-        return None
+def _time(flag: str, text: str) -> datetime:
     try:
         if ago := re.fullmatch(r"(\d+)([smhd])", text):
             return datetime.now(UTC) - timedelta(**{_UNITS[ago[2]]: int(ago[1])})

@@ -13,7 +13,7 @@ from assay_proto.v1.database_service_pb2 import FINDING_LEVEL_OK as OK
 from assay_proto.v1.database_service_pb2 import FINDING_LEVEL_WARNING as WARNING
 from assay_proto.v1.database_service_pb2 import CheckConnectionResponse as Check
 from assay_proto.v1.database_service_pb2 import Finding
-from assay_proto.v1.run_service_pb2 import Capability
+from assay_proto.v1.run_service_pb2 import Capability, ProbeModelResponse
 
 app = application()
 
@@ -39,7 +39,7 @@ async def doctor(place: Place, model: ModelFlags, as_json: Json = False) -> Exit
 
 async def _checks(client: Client, connection: str) -> AsyncIterator[tuple[str, Check]]:
     yield "Store", Check(findings=[await _store(client)])
-    yield "Model", Check(findings=await _model(client))
+    yield "Model", Check(findings=[await _model(client)])
     names = [connection] if connection else [each.name for each in await client.connections()]
     if not names:
         yield "Connections", Check(findings=[Finding(level=WARNING, text="There are none. Give --db or --config.")])
@@ -60,23 +60,26 @@ async def _store(client: Client) -> Finding:
     return Finding(level=OK, text="Runs and audit records can be read.")
 
 
-async def _model(client: Client) -> list[Finding]:
+async def _model(client: Client) -> Finding:
     try:
-        probe = await client.probe_model(refresh=True)
+        return probe_finding(await client.probe_model(refresh=True))
     except AssayError as error:
-        return [Finding(level=WARNING if error.reason == "NO_MODEL" else ERROR, text=error.message)]
+        return Finding(level=WARNING if error.reason == "NO_MODEL" else ERROR, text=error.message)
+
+
+def probe_finding(probe: ProbeModelResponse) -> Finding:
     seen = {
         "tool calling": probe.tool_calling,
         "structured arguments": probe.structured_arguments,
         "streaming": probe.streaming,
     }
     if not probe.tool_calling:
-        return [Finding(level=ERROR, text=f"{probe.model}: {probe.message}")]
+        return Finding(level=ERROR, text=f"{probe.model}: {probe.message}")
     present = [name for name, capability in seen.items() if capability == Capability.CAPABILITY_PRESENT]
     if len(present) == len(seen):
-        return [Finding(level=OK, text=f"{probe.model} showed {', '.join(present)}.")]
+        return Finding(level=OK, text=f"{probe.model} showed {', '.join(present)}.")
     lacking = ", ".join(name for name in seen if name not in present)
-    return [Finding(level=WARNING, text=f"{probe.model} did not show {lacking}. {probe.message}")]
+    return Finding(level=WARNING, text=f"{probe.model} did not show {lacking}. {probe.message}")
 
 
 def _show(subject: str, check: Check) -> None:

@@ -106,7 +106,7 @@ async def resume(
     note: Annotated[str, Option(metavar="TEXT", help="Words of yours for the model.")] = "",
     as_json: Json = False,
 ) -> Exit:
-    """Go on with a run that was paused or killed, and follow it to its end."""
+    """Go on with a run that was paused or killed. This follows it to its end."""
     async with _opened(place, given, model) as (client, run):
         await client.resume(run.id, note)
         return await attend(client, run, place.resume_command(run.id, model), as_json=as_json, after=run.last_sequence)
