@@ -15,5 +15,6 @@ async def checked(readings):
         if reading.result is not None
     }
     claims = await check_claims(composed.claims, artifacts, "Check the database's health.", "postgres")
-    assert [(claim.text, claim.reason) for claim in claims if claim.support == SUPPORT_UNSUPPORTED] == []
+    unsupported = {(claim.text, claim.reason) for claim in claims if claim.support == SUPPORT_UNSUPPORTED}
+    assert not unsupported, unsupported
     return composed

@@ -156,7 +156,7 @@ RULES = (
         "slow_statements",
         "slow statements",
         _slow_statement,
-        ("Statement {statement_id} takes {mean_ms} ms on average, over {calls} calls. The evidence has its text.",),
+        ("Statement {statement_id} takes {mean_ms} ms on average, in {calls} calls. The evidence has its text.",),
     ),
     Rule(
         "vacuum",

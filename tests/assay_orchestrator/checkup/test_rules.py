@@ -66,11 +66,17 @@ CASES = [
 ]
 
 
-def reading(kind, rows, evidence="E1", notes=(), **limits):
+def reading(kind, rows, /, evidence="E1", notes=(), **limits):
     names = list(dict.fromkeys(name for row in rows for name in row))
     cells = [[str(row[name]) if name in row else None for name in names] for row in rows]
     result = collect([Column(name=name) for name in names], cells, LimitSettings(**limits).message(), notes)
     return Reading(kind, evidence, result, "")
+
+
+def renamed(row, number):
+    """The same defect, in another object."""
+    names = {key: f"public.{key}_{number}" for key in ("table", "index", "sequence", "object", "name") if key in row}
+    return row | names | {key: row[key] + number for key in ("session", "statement_id") if key in row}
 
 
 @pytest.mark.parametrize(("kind", "row", "severity"), CASES)
@@ -88,7 +94,7 @@ async def test_thousands_of_defects_make_a_short_report_with_the_worst_first():
     readings = []
     for number, kind in enumerate(dict.fromkeys(rule.kind for rule in RULES), 1):
         rows = [row for own, row, severity in CASES if own == kind and severity]
-        readings.append(reading(kind, rows * 5000, f"E{number}"))
+        readings.append(reading(kind, [renamed(row, n) for n, row in enumerate(rows * 1001)], f"E{number}"))
     result = await checked(readings)
     severities = [claim.severity for claim in result.claims]
     assert len(severities) == sum(rule.most for rule in RULES) <= 98  # which leaves room for the two summaries
