@@ -18,7 +18,7 @@ pytestmark = pytest.mark.timeout(400)
 # The points at which each service dies, one after another, and how many calls may then have an unknown outcome.
 FAULTS = {
     "orchestrator": (["after_start", "after_claim", "after_model", "after_turn", "after_call:2", "before_end"], 0),
-    "gate": (["before_intent", "after_intent", "after_go", "before_settle", "after_settle"], 5 * CALLS),
+    "gate": (["before_intent:4", "after_intent", "after_go", "before_settle", "after_settle"], 5 * CALLS),
     "executor": (["before_action:2", "after_action"], 2 * CALLS),
 }
 
@@ -35,7 +35,8 @@ async def dies(replica):
 @pytest.mark.parametrize("service", FAULTS)
 async def test_runs_finish_by_themselves_after_a_death_at_each_named_point(tmp_path, service):
     points, may_be_lost = FAULTS[service]
-    async with workload(tmp_path, runs={"lease": 3}) as work:
+    # With no schema reads, it is always one of a run's own calls that meets the fault.
+    async with workload(tmp_path, denied=["db.schema.read"], runs={"lease": 3}) as work:
         [victim] = work.deployment.replicas[service]
         victim.kill()
         async with work.load(at_once=1):

@@ -93,14 +93,14 @@ class Workload:
 
 
 @asynccontextmanager
-async def workload(folder, replicas=None, **settings):
+async def workload(folder, replicas=None, denied=(), **settings):
     with (
         Postgres(fsync="on") as store,
         Postgres(log_statement="all") as database,
         ScriptedModel(script) as model,
     ):
         # Every lost call is charged its whole timeout, and the storm loses far more than any real day would.
-        connection = {"allow_functions": ["pg_sleep"], "limits": {"database_seconds": 300}}
+        connection = {"deny_operations": [*denied], "limits": {"database_seconds": 300}}
         url = database.create_database(CRATES)
         settings = settings_for(url, model, connection, store=store.url(), grace=25, **settings)
         with Deployment(folder, settings, **replicas or {}) as deployment:

@@ -30,24 +30,58 @@ CASES = {
     "fenced SQL": ([f"```sql\n{TOTAL}\n```", read(TOTAL), report_total], ANSWERED, ["FENCED_STATEMENT"], "query_read"),
     "prose": ([read(TOTAL), "It is 100.", report_total], ANSWERED, ["PROSE"], "report_compose"),
     "prose for ever": (["Well."] * 9, GAVE_UP, ["PROSE"], "report_compose"),
-    "cut-off JSON": ([[("query_read", '{"statement": "SEL')], read(TOTAL), report_total], ANSWERED, ["BAD_ARGUMENTS"], "JSON"),
-    "a misspelt argument": ([call("query_read", sql=TOTAL)] * 9, GAVE_UP, ["BAD_ARGUMENTS"] * 3, "statement: Field required"),
+    "cut-off JSON": (
+        [[("query_read", '{"statement": "SEL')], read(TOTAL), report_total],
+        ANSWERED,
+        ["BAD_ARGUMENTS"],
+        "JSON",
+    ),
+    "a misspelt argument": (
+        [call("query_read", sql=TOTAL)] * 9,
+        GAVE_UP,
+        ["BAD_ARGUMENTS"] * 3,
+        "statement: Field required",
+    ),
     "an empty report": ([call("report_compose")] * 9, GAVE_UP, ["BAD_ARGUMENTS"] * 3, "at least one claim"),
     "an invented tool": ([call("run_sql")] * 9, GAVE_UP, ["UNKNOWN_TOOL"] * 3, 'no tool named "run_sql"'),
-    "a citation of nothing": ([read(TOTAL), claim("It is 100.", "E9"), report_total], ANSWERED, ["UNKNOWN_EVIDENCE"], "never read E9"),
-    "a report before the result": ([read(TOTAL) + claim("It is a lot.", "E1"), report_total], ANSWERED, ["UNKNOWN_EVIDENCE"], "E1"),
+    "a citation of nothing": (
+        [read(TOTAL), claim("It is 100.", "E9"), report_total],
+        ANSWERED,
+        ["UNKNOWN_EVIDENCE"],
+        "never read E9",
+    ),
+    "a report before the result": (
+        [read(TOTAL) + claim("It is a lot.", "E1"), report_total],
+        ANSWERED,
+        ["UNKNOWN_EVIDENCE"],
+        "E1",
+    ),
     "a citation of nothing, twice": ([claim("Plenty.", "E1")] * 2, PARTIAL, ["UNKNOWN_EVIDENCE"], "no evidence yet"),
     "a wrong figure": ([read(TOTAL), claim("It is 107.", "E1"), report_total], ANSWERED, ["UNSUPPORTED_CLAIM"], "107"),
-    "an answer from nothing": ([read(NONE), *[claim("There are 7 crates.", "E1")] * 2], PARTIAL, ["UNSUPPORTED_CLAIM"], "Claim 1"),
+    "an answer from nothing": (
+        [read(NONE), *[claim("There are 7 crates.", "E1")] * 2],
+        PARTIAL,
+        ["UNSUPPORTED_CLAIM"],
+        "Claim 1",
+    ),
     "a chart of nothing": (
-        [read(TOTAL), call("artifact_chart", evidence="E1", **CHART) + call("artifact_chart", evidence="E5", **CHART), report_total],
+        [
+            read(TOTAL),
+            call("artifact_chart", evidence="E1", **CHART) + call("artifact_chart", evidence="E5", **CHART),
+            report_total,
+        ],
         ANSWERED,
         ["BAD_ARGUMENTS"] * 2,
         "nope",
     ),
-    "no such data": ([call("report_compose", unanswerable="No prices.")], ("COMPLETED", "REPORTED", "UNANSWERABLE"), [], ""),
+    "no such data": (
+        [call("report_compose", unanswerable="No prices.")],
+        ("COMPLETED", "REPORTED", "UNANSWERABLE"),
+        [],
+        "",
+    ),
     "a bad key": ([read(TOTAL), Reject(401)], ("FAILED", "MODEL_UNAUTHORIZED", "UNANSWERED"), [], ""),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(("script", "ending", "nudges", "words"), CASES.values(), ids=CASES)
