@@ -54,15 +54,13 @@ def suggest(scene: Scene, tables: Sequence[str], columns: Sequence[str]) -> list
             suggestions += map(scene.label, names)
         meant.update(dict.fromkeys(names))
 
-    fields = [(name, field) for name in meant for field in scene.view.entity(name).fields]
-    real = {field.name for _, field in fields}
-    owners = _owners(scene, list(meant))
-    wrong = [column for column in dict.fromkeys(columns) if column not in real]
+    real = {scene.folded(field.name) for name in meant for field in scene.view.entity(name).fields}
+    wrong = [column for column in dict.fromkeys(columns) if scene.folded(column) not in real]
+    # A column that the statement's own tables lack is often one join away.
+    beside = [join.target for name in meant for join in scene.view.index().joins[name] if join.target not in meant]
+    owners = [_owners(scene, list(meant)), _owners(scene, beside[:_MOST_REFERRERS])]
     for column in wrong[:_MOST_MISTAKES]:
-        # A column that the statement's own tables lack is often one join away.
-        joined = scene.view.index().joins
-        beside = [join.target for name in meant for join in joined[name] if join.target not in meant]
-        for choices in (owners, _owners(scene, beside[:_MOST_REFERRERS])):
+        for choices in owners:
             if near := similar(column, list(choices), 3):
                 suggestions += [f"{scene.label(choices[each])}.{scene.quote(each)}" for each in near]
                 break

@@ -9,6 +9,8 @@ from assay_context.snapshot import Head, Name, dotted
 from assay_context.view import View
 from assay_proto.v1.schema_pb2 import Entity
 from assay_sql import identifiers
+from assay_sql.dialects import DIALECTS
+from assay_sql.tokens import fold
 
 _LONGEST_NAME = 1000
 
@@ -31,6 +33,11 @@ class Scene:
     def quote(self, name: str) -> str:
         dialect = self.head.traits.dialect
         return identifiers.quote(name, dialect) if dialect else name
+
+    def folded(self, name: str) -> str:
+        """An exact name as the engine compares it. SQLite ignores case even inside quotes."""
+        rules = DIALECTS.get(self.head.traits.dialect)
+        return fold(name, rules) if rules else name
 
     def label(self, name: Name) -> str:
         """As a statement would write it: bare only if nothing else can be meant."""
@@ -61,9 +68,13 @@ class Scene:
         return [*([identifiers.split_name(text, dialect)] if dialect else []), ("", text), *splits]
 
     def _found(self, readings: list[Name]) -> list[Name]:
-        path = [*self.head.server.search_path, ""]
-        places = [(where, bare) for schema, bare in readings for where in ([schema] if schema else path)]
-        return [name for name in places if name in self.view.entries][:1]
+        return [
+            name
+            for schema, bare in readings
+            for where in ([schema] if schema else [*self.head.server.search_path, ""])
+            for name in self.view.namesakes.get(bare.casefold(), [])
+            if list(map(self.folded, name)) == [self.folded(where), self.folded(bare)]
+        ][:1]
 
     def nearest(self, text: str, most: int = 3) -> list[Name]:
         bare = text[:_LONGEST_NAME].rpartition(".")[2].strip('"`[] ')

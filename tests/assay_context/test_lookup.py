@@ -3,6 +3,7 @@ import pytest
 from assay_context.changes import changes
 from assay_context.lookup import describe, suggest
 from assay_context.view import Lens, View
+from assay_proto.v1.connection_pb2 import Traits
 from assay_proto.v1.schema_pb2 import ChangeKind, Field, Index, Key
 from tests.support.contexts import head_of, scene_of, table
 
@@ -71,6 +72,17 @@ def test_a_description_has_everything():
 )
 def test_suggestions(tables, columns, names):
     assert suggest(SCENE, tables, columns) == names
+
+
+def test_a_name_in_another_case_is_no_mistake_on_sqlite():
+    scene = scene_of([table("Invoice", "Id Total")], Traits(dialect="sqlite"))
+    assert suggest(scene, ["INVOICE"], ["id", "totl"]) == ["Invoice.Total"]
+
+
+def test_a_description_of_very_many_says_what_had_no_room():
+    names = [f"t{n}" for n in range(600)]
+    text, entities = describe(scene_of([table(name, " ".join(names[:12])) for name in names]), names)
+    assert (len(entities), "no room; ask for it alone" in text) == (600, True)
 
 
 def changed(before, after):

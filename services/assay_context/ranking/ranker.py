@@ -16,7 +16,7 @@ from assay_context.snapshot import Name
 # Chosen on the tuning half of tests/bench/retrieval.py.
 _OWN = 0.7
 _ONE_JOIN, _TWO_JOINS = 0.75, 0.5
-_SCHEMA_SIZE = 0.15
+_SCHEMA_SIZE = 0.3
 _LINKING = 0.15
 _MEANING_OWN, _MEANING_JOINED, _MEANING_SCHEMA = 0.4, 0.5, 0.4
 # The cosine from which an entity matches a search by meaning alone.

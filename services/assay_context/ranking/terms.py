@@ -19,10 +19,10 @@ from assay_proto.v1.schema_pb2 import Entity
 Scores = NDArray[np.float64]
 
 # What a word weighs by where it stands, and the weight at which a match is half as good as can be.
-_IN_NAME, _IN_COLUMN, _IN_COMMENT, _IN_SCHEMA = 3.0, 0.7, 0.6, 0.4
+_IN_NAME, _IN_COLUMN, _IN_COMMENT, _IN_SCHEMA = 3.0, 0.7, 0.7, 0.4
 _SATURATION = 0.6
 # What a match is worth that is not the word itself: `line` in `orderlines`, `cust` for `customer`, `custmer`.
-_INSIDE, _ABBREVIATED, _MISSPELT = 0.9, 0.5, 0.5
+_INSIDE, _ABBREVIATED, _MISSPELT = 0.9, 0.9, 0.3
 # Numbers and these words mostly say what to compute, not from what. They count a little, as they may name a column.
 _OPERATOR = 0.3
 _OPERATORS = frozenset(

@@ -1,12 +1,13 @@
 """Reads the schema of a SQLite file. An entity's stamp comes from its own DDL and that of what it refers to."""
 
+import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import partial
 from hashlib import sha256
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple
 
 from assay_executor.inventory import UNKNOWN_ROWS, entity_parts, stamp_of
@@ -16,6 +17,7 @@ from assay_sql.dialects.sqlite import SQLITE
 from assay_sql.tokens import Kind, fold, scan, tokenize
 
 _SCHEMA = "main"
+_REFERENCES = re.compile("references", re.IGNORECASE)
 _fold = partial(fold, dialect=SQLITE)
 
 
@@ -84,14 +86,21 @@ def _stamp(folded: str, definitions: dict[str, _Definition]) -> int:
             sources |= waiting
             views = [definitions[name] for name in waiting if definitions[name].kind == "view"]
             waiting = {word for view in views for word in _words(view.sql) if word in definitions} - sources
-    elif "references" in own.sql.lower():
-        sources = {name for word, name in pairwise(_words(own.sql)) if word == "references" and name in definitions}
+    else:
+        # Reading only the word after each is many times faster. One inside a comment merely adds a source.
+        named = {_first_word(own.sql[word.end() :]) for word in _REFERENCES.finditer(own.sql)}
+        sources = {name for name in named if name in definitions}
     texts = [own.sql, *sorted(own.indexes.values()), *(definitions[name].sql for name in sorted(sources))]
     return stamp_of("\0".join(texts).encode())
 
 
 def _words(sql: str) -> list[str]:
     return [token.name for token in tokenize(sql, SQLITE)]
+
+
+def _first_word(sql: str) -> str:
+    pieces = (text for kind, text in scan(sql, SQLITE) if kind not in (Kind.SPACE, Kind.COMMENT))
+    return "".join(_words(next(pieces, "")))
 
 
 def _entity(connection: sqlite3.Connection, own: _Definition, definitions: dict[str, _Definition]) -> Entity:
