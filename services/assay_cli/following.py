@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import aclosing, contextmanager
 
+from rich.console import Group
 from rich.live import Live
 from rich.spinner import Spinner
 
@@ -65,12 +66,14 @@ def _screen(run: Run, as_json: bool) -> Iterator[Callable[[Event], None]]:
         return
     terminal.show(*runs.title(run), "")
     console, meter = terminal.console(), _Meter(run)
-    live = Live(meter, console=console, transient=True, refresh_per_second=8)
+    console.soft_wrap = False  # a narrow screen wraps the budget
+    # The terminal echoes ^C at the cursor. On the empty last line that cannot wrap and leave the budget behind.
+    live = Live(Group(meter, ""), console=console, transient=True, refresh_per_second=8)
 
     def show(event: Event) -> None:
         meter.note(event)
         if line := runs.event_line(event, console.width if console.is_terminal else terminal.width()):
-            console.print(line)
+            console.print(line, soft_wrap=True)
 
     if console.is_terminal and not console.is_dumb_terminal:
         with live:

@@ -13,7 +13,8 @@ from assay_proto.v1.report_pb2 import Claim, Evidence, NameCheck, Plan, Report, 
 from assay_proto.v1.result_pb2 import Artifact, Result
 from assay_proto.v1.run_pb2 import Run, Verdict
 
-_PREVIEW_ROWS = 10
+# Fewer rows where each takes several lines.
+_PREVIEW_ROWS, _PREVIEW_RECORDS = 10, 2
 _SUPPORT_TONES = {Support.SUPPORT_MATCHED: "good", Support.SUPPORT_UNSUPPORTED: "bad"}
 _SEVERITY_TONES = {Severity.SEVERITY_HIGH: "bold red", Severity.SEVERITY_MEDIUM: "warn"}
 _PLAN_KINDS = {
@@ -54,7 +55,7 @@ def ending(run: Run, artifacts: Mapping[str, Artifact], width: int) -> Iterator[
     if run.evidence and not run.HasField("report"):
         yield from what_it_read(run, width)
     if run.charts:
-        yield from heading("Charts")
+        yield from heading("Charts (`assay runs artifact` draws them)")
         for number, chart in enumerate(run.charts, 1):
             yield from item(f"{number}.", f"{chart.title} [{chart.evidence}]", width, "note")
     yield Text()
@@ -122,12 +123,16 @@ def _plan(plan: Plan, width: int) -> Iterator[Text]:
 
 def _evidence(evidence: Evidence, result: Result, marked: set[tuple[int, int]], width: int) -> Iterator[Text]:
     """The first rows, and any other row in which a claim's figure was found."""
-    chosen = sorted({*range(min(len(result.rows), _PREVIEW_ROWS)), *(row for row, _ in marked)})
+    for first in (_PREVIEW_ROWS, _PREVIEW_RECORDS):
+        chosen = sorted({*range(min(len(result.rows), first)), *(row for row, _ in marked)})
+        lines = table(result, width - 4, chosen, marked)
+        if len(lines) <= len(chosen) + 2:
+            break
     yield from item(evidence.id, f"{evidence.operation}, {wording.extent(evidence)}", width, "bold", "note")
     yield from code(evidence.statement)
-    yield Text()
-    yield from indented(table(result, width - 4, chosen, marked))
+    if chosen:
+        yield from (Text(), *indented(lines))
     if left := len(result.rows) - len(chosen):
-        yield from indented([styled((f"{counted(left, 'other row')} not shown", "note"))])
+        yield from indented([styled((f"{counted(left, 'other row')}: see `assay runs artifact`", "note"))])
     for warning in (*result.notes, *evidence.warnings):
         yield from item("  !", warning, width, "warn")

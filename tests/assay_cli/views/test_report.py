@@ -21,8 +21,14 @@ def ending(**fields):
 def test_a_matched_row_is_shown_however_far_down_it_is():
     claim = {"text": "r25", "evidence": ["A"], "matches": [{"cells": [{"evidence": "A", "row": 25}]}]}
     shown = ending(evidence=EVIDENCE, report={"claims": [claim]})
-    assert "r9\n    r25\n    19 other rows not shown\n    ! Rows repeat." in shown
+    assert "r9\n    r25\n    19 other rows: see `assay runs artifact`\n    ! Rows repeat." in shown
     assert "SELECT B" not in shown
+
+
+def test_wide_rows_get_a_shorter_preview():
+    wide = Artifact(result={"columns": [{}, {}], "rows": [{"cells": [{"text": "x" * 80}, {}]}] * 30})
+    run = Run(evidence=EVIDENCE, report={"claims": [{"evidence": ["A"]}]})
+    assert "28 other rows" in text(report.ending(run, {"A": wide}, 80))
 
 
 def test_a_claim_cannot_forge_a_line_of_support():
