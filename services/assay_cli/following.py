@@ -16,7 +16,7 @@ from assay_cli.command import Exit
 from assay_cli.views import report, runs
 from assay_proto.v1.event_pb2 import Event
 from assay_proto.v1.limits_pb2 import Usage
-from assay_proto.v1.run_pb2 import Run, RunState, Verdict
+from assay_proto.v1.run_pb2 import Proposer, Run, RunState, Verdict
 
 _PAUSE_SECONDS = 10
 # Events after which a run's clock stands still, and what it then waits for.
@@ -30,7 +30,8 @@ async def follow(client: Client, run: Run, *, as_json: bool, after: int = 0) -> 
                 show(event)
     run = await client.get(run.id)
     if not as_json:
-        await show_ending(client, run)
+        # A checkup's readings would bury its findings, and hold fixes for what it does not call a fault.
+        await show_ending(client, run, with_evidence=run.proposer != Proposer.PROPOSER_PLAYBOOK)
     if run.state == RunState.RUN_STATE_FAILED:
         return Exit.ERROR
     return Exit.OK if run.verdict == Verdict.VERDICT_ANSWERED else Exit.UNANSWERED
@@ -45,8 +46,9 @@ async def attend(client: Client, run: Run, resume_command: str, *, as_json: bool
         raise
 
 
-async def show_ending(client: Client, run: Run) -> None:
-    artifacts = {evidence.id: await client.artifact(run.id, evidence.id) for evidence in report.cited(run)}
+async def show_ending(client: Client, run: Run, *, with_evidence: bool = True) -> None:
+    wanted = report.cited(run) if with_evidence else []
+    artifacts = {evidence.id: await client.artifact(run.id, evidence.id) for evidence in wanted}
     terminal.show(*report.ending(run, artifacts, terminal.width()))
 
 

@@ -34,7 +34,7 @@ def cited(run: Run) -> list[Evidence]:
 
 
 def ending(run: Run, artifacts: Mapping[str, Artifact], width: int) -> Iterator[Text]:
-    """`artifacts` holds the cited evidence."""
+    """`artifacts` holds the cited evidence, or nothing to leave it out."""
     tone = "bold green" if run.verdict == Verdict.VERDICT_ANSWERED else "bold yellow"
     yield Text()
     yield styled((wording.outcome(run), tone))
@@ -44,7 +44,9 @@ def ending(run: Run, artifacts: Mapping[str, Artifact], width: int) -> Iterator[
         yield from _plan(run.plan, width)
     if run.stop_message:
         yield from item("!", run.stop_message, width, "warn")
-    if cited(run):
+    if cited(run) and not artifacts:
+        yield from (Text(), styled((f"`assay runs show {run.id}` shows the evidence.", "note")))
+    elif cited(run):
         yield from heading("Evidence")
         matched = wording.matched_cells(run)
         for position, evidence in enumerate(cited(run)):

@@ -80,7 +80,8 @@ def test_a_checkup_needs_no_model_and_gives_fixes(create_database):
     ran = assay("checkup", "--db", url)
     assert ran.code == 0
     assert "loose" in ran.out.partition("Answered")[2]
-    assert "checkup" in assay("runs", "show", "latest").out
+    assert "\nEvidence\n" not in ran.out
+    assert "\nEvidence\n" in assay("runs", "show", "latest").out
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
