@@ -37,10 +37,10 @@ class EngineRow:
         try:
             return getattr(import_module(f"{self.package}{module}"), name)
         except ImportError as error:
-            wanted = f"assay[{self.extra}]" if self.extra else "assay"
-            raise SetupError(
-                f"The driver for {self.schemes[0]}:// is not installed ({error}). Run: pip install '{wanted}'"
-            ) from None
+            problem = f"The driver for {self.schemes[0]}:// is not installed ({error})."
+            if self.extra:
+                problem += f" It needs the {self.extra} extra. In a checkout of Assay: pip install '.[{self.extra}]'"
+            raise SetupError(problem) from None
 
 
 # The first row that matches wins, so SQLite, which takes any path, stays last.
@@ -50,6 +50,16 @@ ENGINES = [
         ("postgresql", "postgres"),
         bare=r"(?s)(?=\w+\s*=).*\b(host|hostaddr|dbname|user|service)\s*=",
     ),
+    EngineRow("assay_executor.mysql", ("mysql", "mariadb"), extra="mysql"),
+    EngineRow("assay_executor.duckdb", ("duckdb",), bare=r"(?is).*\.(duckdb|ddb)$", extra="duckdb"),
+    EngineRow("assay_executor.clickhouse", ("clickhouse", "clickhouses")),
+    EngineRow("assay_executor.mongodb", ("mongodb",), extra="mongodb"),
+    EngineRow("assay_executor.redis", ("redis", "rediss"), extra="redis"),
+    EngineRow("assay_executor.sqlserver", ("mssql", "sqlserver"), extra="sqlserver"),
+    EngineRow("assay_executor.oracle", ("oracle",), extra="oracle"),
+    EngineRow("assay_executor.druid", ("druid", "druids")),
+    EngineRow("assay_executor.couchbase", ("couchbase", "couchbases")),
+    EngineRow("assay_executor.libredb", ("libredb",), bare=r"(?is).*\.libredb$"),
     EngineRow("assay_executor.sqlite", ("sqlite", "sqlite3", "file"), bare=r"."),
 ]
 

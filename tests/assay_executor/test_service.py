@@ -99,7 +99,7 @@ async def test_a_missing_driver_names_its_extra_and_breaks_no_other_connection(u
     row = addresses.EngineRow("assay_executor.absent", ("absent",), extra="absent")
     monkeypatch.setattr(addresses, "ENGINES", [row, *addresses.ENGINES])
     async with executor(db="absent://127.0.0.1/x", other=url) as db:
-        assert "pip install 'assay[absent]'" in (await db.failure("SELECT 1")).message
+        assert "pip install '.[absent]'" in (await db.failure("SELECT 1")).message
         assert await db.rows("SELECT 1", connection="other") == [["1"]]
 
 
