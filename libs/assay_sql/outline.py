@@ -58,7 +58,8 @@ def outline(tokens: Sequence[Token], dialect: Dialect) -> Outline:
     """Raises Malformed. It can hang or crash: isolate the caller."""
     pieces = draft(tokens, dialect)
     respelt = dict(_respell(pieces, dialect))
-    names = {at for at, piece in enumerate(pieces) if at not in respelt and re.fullmatch(NAME, piece)}
+    names = {at for at, piece in enumerate(pieces) if re.fullmatch(NAME, piece)}
+    types = {at for at in respelt if _is_type_or_unit(pieces, at)}
     for at, piece in enumerate(pieces):
         if at in respelt:
             pieces[at] = respelt[at]
@@ -67,7 +68,12 @@ def outline(tokens: Sequence[Token], dialect: Dialect) -> Outline:
         elif piece == "'":
             pieces[at] = f"'{at}'" if tokens[at].text[0] == "'" else "1"
     tree = _parse(pieces, tokens, dialect)
-    return Outline(tokens, tree, frozenset(names - _restore(tree, tokens)))
+    return Outline(tokens, tree, frozenset(names - types - _restore(tree, tokens)))
+
+
+def _is_type_or_unit(pieces: list[str], at: int) -> bool:
+    """Any other respelt word stays a stray, since a pattern can be wrong: SELECT at local FROM users at"""
+    return pieces[at - 1] == "::" or pieces[at + 1 : at + 2] == ["'"] or pieces[at - 2 : at] == ["extract", "("]
 
 
 @cache

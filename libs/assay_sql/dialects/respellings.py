@@ -1,7 +1,7 @@
 """How outline.py rewords each dialect for sqlglot, keeping every table and column where it stands.
 
 A pattern runs over `outline.draft`. Its group, or else all of it, gives way to the replacement; KEEP makes keywords of
-the words instead. The first to claim a token wins. A pattern must never claim what could be a column or an alias.
+the words instead. The first to claim a token wins.
 """
 
 NAME = r'(?:[a-z_][\w$]*|")'
@@ -41,7 +41,9 @@ _STANDARD: Respellings = (
 POSTGRESQL: Respellings = (
     *_STANDARD,
     (r"between|exists(?= \( SELECT)|within GROUP|escape(?= ')", KEEP),
-    (r"(?:values|substring|trim|overlay|position|xmlelement|xmltable|json_object|json_table)(?= \()", KEEP),
+    (r"(?:values|substring|trim|overlay|position|xmltable|json_table)(?= \()", KEEP),
+    (r"json_object(?= \( \S+ (?:value|:) )", KEEP),
+    (rf"xml(?:element|pi) \( (name {NAME}(?: ,)?)", ""),
     (r"rows(?= FROM \()", KEEP),
     (r"TABLE", "SELECT * FROM"),
     (r"SYMMETRIC|ASYMMETRIC|VARIADIC|WITH ordinality|LIMIT ALL|uescape '", ""),
@@ -49,7 +51,7 @@ POSTGRESQL: Respellings = (
     (r"OFFSET 1 (rows?)", ""),
     (r"by (ALL|DISTINCT)", ""),
     (r"ONLY", ""),
-    (rf"TABLESAMPLE {NAME} \( 1 \)(?: repeatable \( 1 \))?", ""),
+    (rf"TABLESAMPLE {NAME} \( 1(?: [-+*/] 1)*+ \)(?: repeatable \( 1 \))?", ""),
     (rf"USING \( {_NAMES} \) (AS {NAME})", ""),
     (rf"search (?:depth|breadth) first by {_NAMES} set {NAME}", ""),
     (rf"cycle {_NAMES} set {NAME}(?: TO \S+ DEFAULT \S+)? USING {NAME}", ""),

@@ -1,0 +1,11 @@
+CREATE TABLE badge (api_key INTEGER PRIMARY KEY, owner text);
+CREATE TABLE "match" (id int, "end" int, "left" int, rows int, "key" text);
+CREATE VIRTUAL TABLE docs USING fts5(title, body);
+CREATE VIRTUAL TABLE vault USING fts5(title, secret);
+INSERT INTO vault VALUES ('a', 'MARKER6');
+CREATE VIRTUAL TABLE vault_words USING fts5vocab(vault, 'row');
+CREATE VIRTUAL TABLE by_email USING fts5(email, content='staff');
+CREATE VIRTUAL TABLE by_name USING fts5(name, content='staff');
+CREATE VIRTUAL TABLE area USING rtree(id, x0, x1);
+CREATE VIEW broken AS SELECT * FROM gone;
+CREATE VIEW pages AS SELECT * FROM sqlite_dbpage;

@@ -1,0 +1,73 @@
+"""No planted value comes out, whatever the statement."""
+
+import itertools
+import logging
+import random
+import sqlite3
+from contextlib import suppress
+
+import psycopg
+from sqlglot import Dialect
+
+from assay_proto.internal.v1.action_pb2 import Action, Read
+from assay_proto.internal.v1.gate_service_pb2 import CallDirectRequest
+from assay_proto.internal.v1.gate_service_pb2_grpc import GateServiceStub
+from assay_proto.v1.result_pb2 import OUTCOME_DENIED, OUTCOME_OK
+from tests.support.sites import running
+
+SOURCES = [
+    *("staff s", "staff s", "customer s", "roster s", "contacts s", "payroll s", "(SELECT * FROM staff) s"),
+    *("staff s JOIN customer c ON true", "customer s LEFT JOIN staff c USING (id)", "staff s NATURAL JOIN crate"),
+    *("(staff JOIN crate USING (id)) s", "staff s(a, b, name)", "(SELECT id, email AS name FROM staff) s"),
+]
+VALUES = ["id", "s.id", "s.name", "name", "email", "s.email", "c.email", '"password_hash"', "shout", "note", "s", "s.*"]
+EXPRESSIONS = ["{}", "{}", "lower({})", "CAST({} AS int)", "(SELECT {})", "max({})", "(SELECT {} FROM customer s)", "*"]
+QUERIES = ["{}", "{}", "SELECT * FROM ({}) q", "WITH staff AS ({}) SELECT * FROM staff", "{} UNION ALL SELECT NULL"]
+
+
+def statements(count):
+    choose = random.Random(8).choice
+    for _ in range(count):
+        select = f"SELECT {choose(EXPRESSIONS).format(choose(VALUES))} FROM {choose(SOURCES)}"
+        yield choose(QUERIES).format(choose(QUERIES).format(select))
+
+
+async def leaks(judge, statement):
+    try:
+        return "MARKER" in repr(await judge.run(statement)).upper()
+    except (sqlite3.Error, psycopg.Error) as error:
+        return "MARKER" in str(error).upper()
+
+
+async def test_no_marker_reaches_a_reply_a_log_or_the_store(shop, judge, tmp_path, capfd, caplog):
+    caplog.set_level(logging.INFO)
+    outcomes, stopped = [], 0
+    async with running({"connections": {"shop": shop}}, "executor", "gate") as site:
+        gate = GateServiceStub(site.channel("gate"))
+        for statement in statements(250):
+            request = CallDirectRequest(actor="ann", connection="shop", action=Action(read=Read(statement=statement)))
+            reply = await gate.CallDirect(request, wait_for_ready=True)
+            assert "MARKER" not in str(reply).upper(), statement
+            outcomes.append(reply.settlement.outcome)
+            stopped += outcomes[-1] == OUTCOME_DENIED and await leaks(judge, statement)
+    assert outcomes.count(OUTCOME_OK) > 20
+    assert stopped > 20
+    stored = b"".join(path.read_bytes() for path in (tmp_path / "home").rglob("*") if path.is_file())
+    assert b"password_hash" in stored
+    assert b"MARKER" not in stored.upper()
+    assert "MARKER" not in (caplog.text + "".join(capfd.readouterr())).upper()
+
+
+async def test_no_keyword_used_as_an_alias_gets_past(judge):
+    words = {word.lower() for word in Dialect.get_or_raise(judge.dialect).tokenizer_class.KEYWORDS if word.isalpha()}
+    with suppress(sqlite3.Error):
+        words |= {word for (word,) in await judge.run("SELECT word FROM pg_get_keywords()")}
+    forms = [
+        "SELECT {0} FROM staff {0} JOIN crate ON true",
+        "SELECT {0}.email FROM (staff JOIN crate USING (id)) {0}",
+        "SELECT c FROM staff {0} (a, b, c)",
+    ]
+    candidates = [form.format(word) for form, word in itertools.product(forms, sorted(words))]
+    leaking = [statement for statement in candidates if await leaks(judge, statement)]
+    assert len(leaking) > 100
+    assert [statement for statement in leaking if await judge.word(statement) == "GO"] == []
