@@ -7,6 +7,8 @@ import traceback
 import structlog
 from structlog.typing import EventDict, WrappedLogger
 
+from assay_runtime.telemetry import trace_ids
+
 
 def _without_values(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
     """Keep an exception's type and place. Its message may quote a row, a prompt or a password."""
@@ -22,6 +24,7 @@ def configure(level: int = logging.INFO) -> None:
     structlog.configure(
         processors=[
             structlog.contextvars.merge_contextvars,
+            lambda _, __, event: {**event, **trace_ids()},
             structlog.processors.add_log_level,
             structlog.processors.TimeStamper(fmt="iso"),
             _without_values,

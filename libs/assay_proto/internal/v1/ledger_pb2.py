@@ -28,7 +28,7 @@ from assay_proto.v1 import event_pb2 as assay_dot_v1_dot_event__pb2
 from assay_proto.v1 import report_pb2 as assay_dot_v1_dot_report__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x61ssay/internal/v1/ledger.proto\x12\x11\x61ssay.internal.v1\x1a\x1e\x61ssay/internal/v1/action.proto\x1a\x19\x61ssay/v1/connection.proto\x1a\x14\x61ssay/v1/event.proto\x1a\x15\x61ssay/v1/report.proto\"\xa7\x02\n\x05\x45ntry\x12\x1e\n\x05\x65vent\x18\x01 \x01(\x0b\x32\x0f.assay.v1.Event\x12\x0c\n\x04text\x18\x02 \x01(\t\x12(\n\nconnection\x18\x03 \x01(\x0b\x32\x14.assay.v1.Connection\x12\x0e\n\x06recaps\x18\x04 \x03(\t\x12\x36\n\x07\x61\x63tions\x18\x05 \x03(\x0b\x32%.assay.internal.v1.Entry.ActionsEntry\x12\x12\n\nrequest_id\x18\x06 \x01(\t\x12\x1f\n\x05\x64raft\x18\x07 \x01(\x0b\x32\x10.assay.v1.Report\x1aI\n\x0c\x41\x63tionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12(\n\x05value\x18\x02 \x01(\x0b\x32\x19.assay.internal.v1.Action:\x02\x38\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x61ssay/internal/v1/ledger.proto\x12\x11\x61ssay.internal.v1\x1a\x1e\x61ssay/internal/v1/action.proto\x1a\x19\x61ssay/v1/connection.proto\x1a\x14\x61ssay/v1/event.proto\x1a\x15\x61ssay/v1/report.proto\"\xbc\x02\n\x05\x45ntry\x12\x1e\n\x05\x65vent\x18\x01 \x01(\x0b\x32\x0f.assay.v1.Event\x12\x0c\n\x04text\x18\x02 \x01(\t\x12(\n\nconnection\x18\x03 \x01(\x0b\x32\x14.assay.v1.Connection\x12\x0e\n\x06recaps\x18\x04 \x03(\t\x12\x36\n\x07\x61\x63tions\x18\x05 \x03(\x0b\x32%.assay.internal.v1.Entry.ActionsEntry\x12\x12\n\nrequest_id\x18\x06 \x01(\t\x12\x1f\n\x05\x64raft\x18\x07 \x01(\x0b\x32\x10.assay.v1.Report\x12\x13\n\x0btraceparent\x18\x08 \x01(\t\x1aI\n\x0c\x41\x63tionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12(\n\x05value\x18\x02 \x01(\x0b\x32\x19.assay.internal.v1.Action:\x02\x38\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,7 +38,7 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ENTRY_ACTIONSENTRY']._loaded_options = None
   _globals['_ENTRY_ACTIONSENTRY']._serialized_options = b'8\001'
   _globals['_ENTRY']._serialized_start=158
-  _globals['_ENTRY']._serialized_end=453
-  _globals['_ENTRY_ACTIONSENTRY']._serialized_start=380
-  _globals['_ENTRY_ACTIONSENTRY']._serialized_end=453
+  _globals['_ENTRY']._serialized_end=474
+  _globals['_ENTRY_ACTIONSENTRY']._serialized_start=401
+  _globals['_ENTRY_ACTIONSENTRY']._serialized_end=474
 # @@protoc_insertion_point(module_scope)

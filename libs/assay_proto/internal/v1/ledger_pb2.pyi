@@ -56,12 +56,15 @@ class Entry(_message.Message):
     ACTIONS_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     DRAFT_FIELD_NUMBER: _builtins.int
+    TRACEPARENT_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """Started: what a follow-up's parent was about. Grounded: the packed schema.
     TurnTaken: the model's message, as opaque JSON. CallSettled: the reply, unless an artifact gives it.
     """
     request_id: _builtins.str
     """TurnTaken: the id of an outside agent's request."""
+    traceparent: _builtins.str
+    """Started: the span that the run's trace hangs from. Claimed: the driver's own span."""
     @_builtins.property
     def event(self) -> _event_pb2.Event: ...
     @_builtins.property
@@ -90,10 +93,11 @@ class Entry(_message.Message):
         actions: _abc.Mapping[_builtins.str, _action_pb2.Action] | None = ...,
         request_id: _builtins.str = ...,
         draft: _report_pb2.Report | None = ...,
+        traceparent: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["connection", b"connection", "draft", b"draft", "event", b"event"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "connection", b"connection", "draft", b"draft", "event", b"event", "recaps", b"recaps", "request_id", b"request_id", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "connection", b"connection", "draft", b"draft", "event", b"event", "recaps", b"recaps", "request_id", b"request_id", "text", b"text", "traceparent", b"traceparent"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,0 +1,88 @@
+"""Carries the run and the trace from one service to the next, and observes each RPC."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import grpc
+from structlog.contextvars import bind_contextvars, get_contextvars
+
+from assay_runtime.errors import Refusal
+from assay_runtime.telemetry.metrics import Histogram, measuring
+from assay_runtime.telemetry.spans import is_tracing, span, traceparent
+
+Metadata = tuple[tuple[str, str], ...]
+
+_DURATION = Histogram("rpc.server.call.duration", "s", "How long calls took to serve.")
+_RUN_ID = "assay-run-id"
+# By the conventions, any other status is the caller's doing and no error of the server's.
+_SERVER_FAULTS = {"UNKNOWN", "DEADLINE_EXCEEDED", "UNIMPLEMENTED", "INTERNAL", "UNAVAILABLE", "DATA_LOSS"}
+
+
+def metadata() -> Metadata:
+    """For a call to a neighbour, so that its logs name this run and its spans join this trace."""
+    pairs = ((_RUN_ID, get_contextvars().get("run_id", "")), ("traceparent", traceparent()))
+    return tuple(pair for pair in pairs if pair[1])
+
+
+@contextmanager
+def served(method_full_name: str, context: grpc.aio.ServicerContext[Any, Any]) -> Iterator[None]:
+    """Goes around the whole of an RPC, which has a task of its own, so that even its failure is logged with ids."""
+    headers: dict[str, Any] = dict(context.invocation_metadata() or ())  # type: ignore[arg-type]
+    public = not method_full_name.startswith("assay.internal.")
+    if not public and _RUN_ID in headers:
+        bind_contextvars(run_id=headers[_RUN_ID])
+    if not (is_tracing() or measuring()):
+        yield
+        return
+    method = "/".join(method_full_name.rsplit(".", 1))
+    start, status = time.monotonic(), "OK"
+    with span(method, _about(method), "SERVER", parent=headers.get("traceparent", ""), root=public) as current:
+        try:
+            yield
+        except BaseException as error:
+            status = _status(error, context).name
+            raise
+        finally:
+            ending = _ending(status, failed=status in _SERVER_FAULTS)
+            current.note(ending)
+            _DURATION.record(time.monotonic() - start, _about(method) | ending)
+
+
+def client_interceptors() -> list[grpc.aio.ClientInterceptor]:
+    """Only unary calls are intercepted, since gRPC buffers an intercepted stream's writes. Streams pass `metadata`."""
+    return [_ClientSpans()] if is_tracing() else []
+
+
+class _ClientSpans(grpc.aio.UnaryUnaryClientInterceptor):
+    async def intercept_unary_unary(self, continuation: Any, client_call_details: Any, request: Any) -> Any:
+        method = client_call_details.method.decode().lstrip("/")
+        with span(method, _about(method), "CLIENT") as current:
+            headers = dict(iter(client_call_details.metadata or ())) | dict(metadata())
+            call = await continuation(client_call_details._replace(metadata=tuple(headers.items())), request)
+            try:
+                status = (await call.code()).name
+            except asyncio.CancelledError:
+                call.cancel()  # or the neighbour would go on with it
+                raise
+            current.note(_ending(status, failed=status != "OK"))
+            return call
+
+
+def _about(method: str) -> dict[str, str]:
+    return {"rpc.system.name": "grpc", "rpc.method": method}
+
+
+def _ending(status: str, *, failed: bool) -> dict[str, str]:
+    return {"rpc.status_code": status} | ({"error.type": status} if failed else {})
+
+
+def _status(error: BaseException, context: Any) -> grpc.StatusCode:
+    if isinstance(error, asyncio.CancelledError):
+        return grpc.StatusCode.CANCELLED
+    if isinstance(error, Refusal):
+        return error.code
+    code: grpc.StatusCode = context.code() if isinstance(error, grpc.aio.AbortError) else grpc.StatusCode.INTERNAL
+    return code
