@@ -33,9 +33,10 @@ def _cause(view: Relation, catalog: Catalog) -> Restriction | None:
         if restriction := catalog.find(use.relation.schema, use.relation.name).restriction:
             if view.facts.definition:
                 try:
-                    return check_exposure(classify(view.facts.definition, catalog.dialect.name), catalog)
+                    check_exposure(classify(view.facts.definition, catalog.dialect.name), catalog)
                 except (Denied, Malformed):
                     return restriction
+                return None
             used = {fold(column, catalog.dialect) for column in use.columns}
             if use.whole or not restriction.columns or used & restriction.columns:
                 return restriction
@@ -161,10 +162,8 @@ class _Query:
                     return True
             elif ancestor is source.select:
                 return True
-            elif part not in ("this", "expression") and not isinstance(ancestor, exp.Select | exp.SetOperation):
-                # (SELECT id FROM users) ORDER BY password
-                if isinstance(ancestor, exp.Subquery) and part != "joins" and ancestor.unnest() is source.select:
-                    return True
+            elif isinstance(ancestor, exp.Subquery) and part != "joins" and ancestor.unnest() is source.select:
+                return True  # (SELECT id FROM users) ORDER BY password
         return source.select is None
 
     def _is_nearer(self, column: exp.Column, source: _Source) -> bool:

@@ -31,7 +31,7 @@ def _with_names(node: exp.Expr) -> Iterator[str]:
 
 
 def pinned(select: exp.Select, column: str) -> list[str]:
-    """The only values that `column` can have in the rows of a query on one table, or none if its WHERE leaves it open."""
+    """The only values that WHERE lets `column` have in a query on one table. None, if it leaves that open."""
     where, source = select.args.get("where"), select.args.get("from_")
     if not where or not source or select.args.get("joins") or not isinstance(source.this, exp.Table):
         return []

@@ -64,9 +64,9 @@ def _relation(connection: sqlite3.Connection, key: str, schema: Schema) -> Relat
         bases.add(owner)
     for base in sorted(bases):
         base_name, base_sql = schema[base]
-        used = sorted(named | columns.keys()) if virtual else ()
+        indexed = sorted(named | columns.keys()) if virtual else ()
         relation.uses.add(
-            relation=RelationName(schema="main", name=base_name), columns=used, whole=_is_virtual(base_sql)
+            relation=RelationName(schema="main", name=base_name), columns=indexed, whole=_is_virtual(base_sql)
         )
     return relation
 

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from assay_gate import guard
 from tests.support.databases import create_sqlite
 from tests.support.verdicts import judging
 
@@ -23,3 +24,15 @@ def shop(request, tmp_path_factory):
 async def judge(shop):
     async with judging(**shop) as judge:
         yield judge
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """Parse in the test's own process, which is quicker and can be measured."""
+
+    async def call(function, *arguments, cpu_seconds):
+        return function(*arguments)
+
+    monkeypatch.setattr(guard, "isolated", call)
+    monkeypatch.setattr(guard, "_inspections", {})
+    monkeypatch.setattr(guard, "_verdicts", {})

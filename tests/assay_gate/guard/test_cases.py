@@ -22,7 +22,7 @@ def cases(dialect):
                 yield verdict, line
 
 
-async def test_each_statement_gets_its_verdict(judge):
+async def test_each_statement_gets_its_verdict(judge, in_process):
     verdicts = [(expected, await judge.word(statement), statement) for expected, statement in cases(judge.dialect)]
     wrong = [str(verdict) for verdict in verdicts if verdict[0] != verdict[1]]
     assert not wrong, "\n".join(wrong)

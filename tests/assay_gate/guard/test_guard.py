@@ -37,11 +37,11 @@ def explain(statement, *indexes):
     ],
     ids=lambda value: value if isinstance(value, str) and value.isupper() and len(value) < 20 else "",
 )
-async def test_actions_and_limits(judge, action, verdict):
+async def test_actions_and_limits(judge, in_process, action, verdict):
     assert await judge.word(action) == verdict
 
 
-async def test_a_profile_leaves_out_hidden_columns(judge):
+async def test_a_profile_leaves_out_hidden_columns(judge, in_process):
     verdict = await judge.verdict(Action(profile=Profile(name="staff")))
     assert verdict == Go(hidden_columns=["email", "password_hash", "shout"])
 
@@ -77,7 +77,7 @@ async def test_a_string_keeps_its_escapes_over_a_line_break(postgres):
         assert await judge.word("SELECT 1 --\r, pg_reload_conf()") == "FUNCTION"
 
 
-async def test_settings_are_protected_once_one_holds_a_secret(postgres):
+async def test_settings_are_protected_once_one_holds_a_secret(postgres, in_process):
     url = postgres.create_database()
     alter = f"ALTER DATABASE {url.rpartition('/')[2]}"
     statements = ["SHOW ALL", "SELECT setting FROM pg_settings", "SELECT * FROM pg_db_role_setting", "SHOW app.peer"]

@@ -58,7 +58,7 @@ async def test_no_marker_reaches_a_reply_a_log_or_the_store(shop, judge, tmp_pat
     assert "MARKER" not in (caplog.text + "".join(capfd.readouterr())).upper()
 
 
-async def test_no_keyword_used_as_an_alias_gets_past(judge):
+async def test_no_keyword_used_as_an_alias_gets_past(judge, in_process):
     words = {word.lower() for word in Dialect.get_or_raise(judge.dialect).tokenizer_class.KEYWORDS if word.isalpha()}
     with suppress(sqlite3.Error):
         words |= {word for (word,) in await judge.run("SELECT word FROM pg_get_keywords()")}
