@@ -28,7 +28,7 @@ from assay_sql.tokens import fold
 if TYPE_CHECKING:
     from assay_sql.outline import Outline
 
-# Several times what the largest honest statement takes, with a new worker's imports.
+# About twice what a dense statement of the largest size takes.
 CPU_SECONDS = 4.0
 
 _TOO_LARGE = Denial(
