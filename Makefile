@@ -5,7 +5,7 @@ PYTHON ?= python3
 CORES := $(addprefix services/,assay_orchestrator/fold.py assay_orchestrator/steps.py assay_orchestrator/progress.py \
 	assay_gate/decision.py)
 
-.PHONY: demo test lint protos check-protos check-coverage chaos bench constraints
+.PHONY: demo test test-deploy lint protos check-protos check-coverage chaos bench constraints
 
 demo: .venv/ready
 	$(BIN)/assay demo
@@ -15,6 +15,10 @@ test: .venv/ready
 	$(BIN)/coverage erase
 	$(BIN)/coverage run -m pytest -n 3 --dist worksteal
 	$(BIN)/coverage combine --quiet
+
+test-deploy: .venv/ready
+	scripts/install_servers.sh deploy
+	$(BIN)/pytest -m deploy tests/deploy
 
 lint: .venv/ready
 	$(BIN)/ruff check .

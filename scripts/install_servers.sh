@@ -15,7 +15,9 @@ as_root() {
 from_debian() {
   command -v apt-get >/dev/null || return 1
   [ -n "${updated:-}" ] || { as_root apt-get update -qq && updated=yes; } || return 1
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$1" >/dev/null
+  # The tests start their own servers, so the system is told not to start these now.
+  as_root env DEBIAN_FRONTEND=noninteractive RUNLEVEL=1 SYSTEMD_OFFLINE=1 \
+    apt-get install -y -qq --no-install-recommends "$1" >/dev/null
 }
 
 from_conda() {
@@ -35,6 +37,17 @@ need initdb postgresql postgresql
 need pgbouncer pgbouncer -
 need buf - buf
 need grpcurl - grpcurl
+need mariadbd mariadb-server -
+need redis-server redis-server redis-server
+need mongod - mongodb
+need clickhouse-server clickhouse-server -
+need chromium chromium -
+need helm - kubernetes-helm
+need docker-compose - docker-compose
+if [ "${1:-}" = deploy ]; then
+  need etcd - etcd
+  need kube-apiserver - kubernetes-server
+fi
 
 version=$(ls /usr/lib/postgresql 2>/dev/null | sort -n | tail -n 1)
 if [ -n "$version" ] && [ ! -e "/usr/share/postgresql/$version/extension/hypopg.control" ]; then
