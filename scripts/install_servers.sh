@@ -42,6 +42,8 @@ need redis-server redis-server redis-server
 need mongod - mongodb
 need clickhouse-server clickhouse-server -
 need chromium chromium -
+need prometheus prometheus prometheus
+need promtool prometheus prometheus
 need helm - kubernetes-helm
 need docker-compose - docker-compose
 if [ "${1:-}" = deploy ]; then
