@@ -1,0 +1,19 @@
+# One database, one model, one caller. The other scenarios are laid over this one.
+image:
+  repository: registry.example.com/assay
+store:
+  urlSecret: {name: assay-store}
+model:
+  name: openai/gpt-5
+  envSecret: assay-model
+connections:
+  shop:
+    urlSecret: {name: shop-database}
+    agent: true
+identity:
+  kubernetes: {enabled: true}
+  rules:
+    - subjects: ["k8s:system:serviceaccount:assay:analyst"]
+      connections: [shop]
+      modes: [planning, agent]
+      roles: [user, auditor, admin]
