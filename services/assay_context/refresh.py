@@ -1,18 +1,20 @@
 """Keeps each connection's snapshot fresh, with one schema read through the gate at a time."""
 
 import asyncio
+from contextvars import Context, copy_context
 from functools import partial
 from typing import NamedTuple
 
 import grpc
 from cachetools import LRUCache
 
-from assay_context import archive
+from assay_context import archive, instruments
 from assay_context.snapshot import Answer, Head, Incomplete, Source, advanced
 from assay_proto.internal.v1.gate_service_pb2 import CaptureRequest, ListConnectionsRequest, Settlement
 from assay_proto.internal.v1.gate_service_pb2_grpc import GateServiceStub
 from assay_proto.v1.connection_pb2 import Connection
 from assay_proto.v1.result_pb2 import OUTCOME_OK
+from assay_runtime import telemetry
 from assay_runtime.batching import Batcher
 from assay_runtime.errors import invalid, not_found
 from assay_runtime.retry import is_outage
@@ -40,7 +42,7 @@ class Refresher:
         self._store = store
         self._gate = gate
         self._heads: LRUCache[Source, Head] = LRUCache(_SOURCES)
-        self._reads: LRUCache[Source, Batcher[Connection, Refreshed]] = LRUCache(_SOURCES)
+        self._reads: LRUCache[Source, Batcher[tuple[Connection, Context], Refreshed]] = LRUCache(_SOURCES)
         self._listings = Batcher(self._list, _EVERYONE)
 
     async def connections(self) -> dict[str, Connection]:
@@ -55,7 +57,8 @@ class Refresher:
         if connection is None:
             raise not_found(f"There is no connection {name!r}. There are: {known}.")
         source = Source(connection.name, connection.identity)
-        return await self._reads.setdefault(source, Batcher(self._refresh, _EVERYONE)).submit(connection)
+        reads = self._reads.setdefault(source, Batcher(self._refresh, _EVERYONE))
+        return await reads.submit((connection, copy_context()))
 
     def has_tried(self, connection: Connection) -> bool:
         return Source(connection.name, connection.identity) in self._reads
@@ -75,8 +78,8 @@ class Refresher:
         )
         return [{connection.name: connection for connection in response.connections}] * len(waiting)
 
-    async def _refresh(self, waiting: list[Connection]) -> list[Refreshed]:
-        connection = waiting[-1]
+    async def _refresh(self, waiting: list[tuple[Connection, Context]]) -> list[Refreshed]:
+        connection, asker = waiting[-1]  # a shared read is logged and traced as the last asker's
         source = Source(connection.name, connection.identity)
         claim = partial(archive.claim, source=source)
         while (head := await self.stored(source)) is None:
@@ -84,7 +87,9 @@ class Refresher:
                 break
             await asyncio.sleep(_CLAIM_POLL_SECONDS)
         try:
-            return [await self._read(connection, source, head)] * len(waiting)
+            refreshed = await asyncio.create_task(self._read(connection, source, head), context=asker)
+            asker.run(instruments.refreshed, connection.name, head, *refreshed)
+            return [refreshed] * len(waiting)
         finally:
             if source not in self._heads:
                 await self._store.write(partial(archive.release, source=source))
@@ -93,7 +98,9 @@ class Refresher:
         request = CaptureRequest(**source._asdict(), read=head.next_read if head else None)
         answer, settlement = Answer(), Settlement()
         try:
-            async for response in self._gate.Capture(request, wait_for_ready=True, timeout=_CAPTURE_SECONDS):
+            async for response in self._gate.Capture(
+                request, wait_for_ready=True, timeout=_CAPTURE_SECONDS, metadata=telemetry.metadata()
+            ):
                 if response.HasField("part"):
                     answer.add(response.part)
                 else:

@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 
 from assay_executor.connections import Database
 from assay_executor.engine import GO_SECONDS, ActionFailed, Engine, Session, lacking, too_slow
+from assay_executor.instruments import observed
 from assay_proto.internal.v1.executor_service_pb2 import ExecuteResponse, Go, Offer, Ready
 from assay_proto.v1 import result_pb2 as kinds
 from assay_proto.v1.result_pb2 import Result
@@ -33,6 +34,10 @@ class Call:
 
     async def perform(self) -> Result:
         """The action's result, once its session is cleaned up and its slot is free. Raises ActionFailed."""
+        with observed(self._offer, self._database.description, lambda: self.database_seconds):
+            return await self._perform()
+
+    async def _perform(self) -> Result:
         if not (engine := self._engine):
             raise ActionFailed(kinds.FAILURE_KIND_UNREACHABLE, self._problem)
         async with AsyncExitStack() as held:

@@ -20,6 +20,7 @@ from assay_proto.internal.v1.executor_service_pb2 import Done, ExecuteRequest, E
 from assay_proto.internal.v1.executor_service_pb2_grpc import ExecutorServiceStub
 from assay_proto.internal.v1.inventory_pb2 import InventoryPart
 from assay_proto.v1.result_pb2 import Artifact, Denial, Failure, FailureKind, Outcome
+from assay_runtime import telemetry
 from assay_runtime.faults import fault_point
 from assay_runtime.retry import is_outage, patiently
 
@@ -98,7 +99,7 @@ class Dispatch:
 
     async def _prepare(self) -> Ending | None:
         """One offer. Gives nothing once `go` is written."""
-        self._stream = self._executor.Execute()
+        self._stream = self._executor.Execute(metadata=telemetry.metadata())
         try:
             async with asyncio.timeout(READY_SECONDS):
                 await self._write(ExecuteRequest(offer=self._offer))

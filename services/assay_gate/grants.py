@@ -10,6 +10,7 @@ import anyio
 from assay_gate.account import Account
 from assay_gate.connections import Connections
 from assay_gate.gate import Gate
+from assay_gate.instruments import log_settlement
 from assay_gate.journal import Journal
 from assay_gate.leases import Leases
 from assay_gate.refusals import require_name
@@ -48,7 +49,7 @@ class Grants:
         if not 0 <= request.run_seconds < float("inf"):
             raise invalid(f"run_seconds must be zero or more, and is {request.run_seconds}.")
         if policy := self._connections.policies().get(terms.connection):
-            terms.limits.CopyFrom(policy.limits(GrantKind.GRANT_KIND_RUN, terms.limits))
+            terms.limits.CopyFrom(policy.limits(GrantKind.GRANT_KIND_RUN, terms))
             terms.policy_version = policy.version
 
         def open_grant(account: Account) -> api.Terms:
@@ -133,4 +134,5 @@ class Grants:
         task = asyncio.create_task(call)
         self._calls.add(task)
         task.add_done_callback(self._calls.discard)
+        task.add_done_callback(log_settlement)
         return task

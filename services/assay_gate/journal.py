@@ -7,6 +7,7 @@ from weakref import WeakValueDictionary
 
 import sqlalchemy as sa
 
+from assay_gate import instruments
 from assay_gate.account import Account
 from assay_gate.audit.chain import extend
 from assay_gate.audit.key import Key
@@ -72,6 +73,7 @@ class Journal:
         try:
             return await self._commit(changes)
         except StoreUnavailable:
+            instruments.WRITE_FAILURES.add()
             raise
         except Exception:
             # Another replica made one of these grants first, or one change is at fault and must fail alone.
@@ -81,16 +83,18 @@ class Journal:
         try:
             return (await self._commit([change]))[0]
         except Exception as error:
+            instruments.WRITE_FAILURES.add()
             return error
 
     async def _commit(self, changes: list[Change]) -> list[object]:
         results, recorded = await self.store.write(lambda connection: self._transact(connection, changes))
-        for grant_id in recorded:
-            if signal := self._signals.pop(grant_id, None):
+        instruments.committed(recorded)
+        for account in recorded:
+            if signal := self._signals.pop(account.id, None):
                 signal.set()
         return results
 
-    def _transact(self, connection: sa.Connection, changes: list[Change]) -> tuple[list[object], list[str]]:
+    def _transact(self, connection: sa.Connection, changes: list[Change]) -> tuple[list[object], list[Account]]:
         ids = sorted({grant_id for grant_id, _ in changes})
         stored = {row.id: row for row in connection.execute(_LOCK, {"ids": ids})}
         now = next(iter(stored.values())).now if stored else connection.execute(_NOW).scalar_one()
@@ -105,7 +109,7 @@ class Journal:
             except Refusal as refusal:
                 results.append(refusal)
         self._flush(connection, list(accounts.values()), stored)
-        return results, [account.id for account in accounts.values() if account.records]
+        return results, [account for account in accounts.values() if account.records]
 
     def _flush(self, connection: sa.Connection, accounts: list[Account], stored: dict[str, Any]) -> None:
         made, changed, settled, links = [], [], [], []

@@ -12,7 +12,7 @@ from typing import assert_never
 
 import grpc
 
-from assay_orchestrator import planning, playbook, prompts, steps, tools
+from assay_orchestrator import planning, playbook, prompts, spans, steps, tools
 from assay_orchestrator.artifacts import Artifacts
 from assay_orchestrator.endings import ending
 from assay_orchestrator.journal import Journal
@@ -99,6 +99,7 @@ class Driver:
             identity=self._state.connection.identity,
             mode=run.mode,
             workflow=run.workflow,
+            proposer=run.proposer,
             operations=sorted(WORKFLOWS[run.workflow].operations),
             limits=run.limits,
         )
@@ -154,7 +155,7 @@ class Driver:
             tools.Call(self._state, position, self._lease.epoch, self._neighbours, self._artifacts)
             for position in self._state.pending
         ]
-        answers = [asyncio.create_task(tools.perform(call)) for call in calls]
+        answers = [asyncio.create_task(spans.perform(call)) for call in calls]
         try:
             # They run at once and settle in order, so evidence ids do not depend on which was quicker.
             for call, pending in zip(calls, answers, strict=True):

@@ -10,6 +10,7 @@ import grpc
 import sqlalchemy as sa
 import structlog
 
+from assay_orchestrator import census, spans
 from assay_orchestrator.driver import Driver, LeaseLost
 from assay_orchestrator.fold import State
 from assay_orchestrator.journal import Journal
@@ -19,6 +20,7 @@ from assay_orchestrator.ledger.ledger import Ledger
 from assay_orchestrator.ledger.tables import runs
 from assay_orchestrator.models import Models
 from assay_orchestrator.neighbours import Neighbours
+from assay_proto.internal.v1.ledger_pb2 import Entry
 from assay_proto.v1.event_pb2 import Claimed, Event, Halted, Released
 from assay_proto.v1.run_pb2 import RunState, StopReason
 from assay_runtime.errors import Refusal
@@ -27,6 +29,7 @@ from assay_runtime.retry import patiently
 from assay_runtime.site import Site
 from assay_runtime.store import Bell
 from assay_runtime.tasks import repeat
+from assay_runtime.telemetry import traceparent
 
 log = structlog.get_logger()
 
@@ -59,7 +62,8 @@ class Scheduler:
 
     async def run(self) -> None:
         renewals = repeat(self._renew, self._site.config.current.runs.lease / 4)
-        await asyncio.gather(self._bell.relay(), repeat(self._claim, _POLL_SECONDS, self._bell.wait), renewals)
+        claims = repeat(self._claim, _POLL_SECONDS, self._bell.wait)
+        await asyncio.gather(self._bell.relay(), claims, renewals, census.keep(self._site, self._ledger.store))
 
     def wake(self, *routes: str) -> None:
         """A run has been queued. `routes` are those that the executor has just been seen to know."""
@@ -136,8 +140,11 @@ class Scheduler:
             journal = await patiently(lambda: self._open(lease))
             driver = Driver(lease, journal, self._ledger, self._neighbours.for_runs(), self._models)
             self._driving[lease.run_id].driver = driver
-            self._ledger.save(journal, lease)
-            await driver.drive(lambda: self.stopping)
+            with spans.driving(journal.state, lease.epoch):
+                claimed = Claimed(epoch=lease.epoch, takeover=lease.takeovers > 0)
+                journal.record(Entry(event=Event(claimed=claimed), traceparent=traceparent()))
+                self._ledger.save(journal, lease)
+                await driver.drive(lambda: self.stopping)
         except Exception as error:
             fenced = isinstance(error, grpc.aio.AioRpcError) and error.code() == grpc.StatusCode.ABORTED
             if fenced or isinstance(error, LeaseLost):
@@ -160,7 +167,6 @@ class Scheduler:
             journal = self._ledger.journal(State(run=run))
             message = f"Its driver died {lease.takeovers} times in a row without getting any further."
             journal.record(Event(halted=Halted(reason=StopReason.STOP_REASON_CRASH_LOOP, message=message)))
-        journal.record(Event(claimed=Claimed(epoch=lease.epoch, takeover=lease.takeovers > 0)))
         return journal
 
     async def _hand_over(self, driving: _Driving) -> None:

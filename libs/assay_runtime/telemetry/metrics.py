@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from assay_runtime.telemetry.spans import Attributes
 
 if TYPE_CHECKING:
-    from google.protobuf.internal.enum_type_wrapper import EnumTypeWrapper
     from opentelemetry.metrics import Meter
 
 _SECONDS = (0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120, 300, 900)
@@ -27,13 +26,13 @@ def measuring() -> bool:
     return _meter is not None
 
 
-def word(enum: "EnumTypeWrapper", value: int) -> str:
+def word(enum: Any, value: int) -> str:
     """A proto enum's value as a label: RUN_STATE_QUEUED is "queued"."""
-    prefix = enum.Name(0).removesuffix("UNSPECIFIED")
-    return enum.Name(value).removeprefix(prefix).lower()
+    name: str = enum.Name(value)
+    return name.removeprefix(enum.Name(0).removesuffix("UNSPECIFIED")).lower()
 
 
-def words(enum: "EnumTypeWrapper") -> list[str]:
+def words(enum: Any) -> list[str]:
     return [word(enum, value) for value in enum.values() if value]
 
 

@@ -30,7 +30,7 @@ def metadata() -> Metadata:
 @contextmanager
 def served(method_full_name: str, context: grpc.aio.ServicerContext[Any, Any]) -> Iterator[None]:
     """Goes around the whole of an RPC, which has a task of its own, so that even its failure is logged with ids."""
-    headers: dict[str, Any] = dict(context.invocation_metadata() or ())  # type: ignore[arg-type]
+    headers: dict[str, Any] = dict(context.invocation_metadata() or ())
     public = not method_full_name.startswith("assay.internal.")
     if not public and _RUN_ID in headers:
         bind_contextvars(run_id=headers[_RUN_ID])

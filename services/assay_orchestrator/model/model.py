@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from assay_orchestrator.model import probe
 from assay_orchestrator.model.failures import ModelFailure, wait_before_retry
+from assay_orchestrator.model.instruments import observed
 from assay_orchestrator.model.replies import Message, Reply, estimate_tokens
 from assay_proto.v1.event_pb2 import ModelRetried
 from assay_proto.v1.run_pb2 import StopReason
@@ -56,7 +57,7 @@ class Model:
         while True:
             try:
                 async with asyncio.timeout_at(deadline):
-                    answer = await (await self._provider()).ask(messages, tools, reply_tokens)
+                    answer = await observed(self.name, (await self._provider()).ask(messages, tools, reply_tokens))
             except TimeoutError:
                 return ModelFailure(StopReason.STOP_REASON_DEADLINE, f"The run's time ran out waiting for {self.name}.")
             wait = wait_before_retry(answer, next(retries)) if isinstance(answer, ModelFailure) else None
