@@ -4,12 +4,16 @@ import json
 import uuid
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing
-from typing import Self
+from copy import copy
+from pathlib import Path
+from typing import Any, Self
 
 from assay.transport import Transport
+from assay_proto.v1 import access_service_pb2 as access_api
 from assay_proto.v1 import audit_service_pb2 as audit_api
 from assay_proto.v1 import database_service_pb2 as database_api
 from assay_proto.v1 import run_service_pb2 as run_api
+from assay_proto.v1.access_service_pb2_grpc import AccessServiceStub
 from assay_proto.v1.audit_service_pb2_grpc import AuditServiceStub
 from assay_proto.v1.connection_pb2 import Connection
 from assay_proto.v1.database_service_pb2_grpc import DatabaseServiceStub
@@ -24,14 +28,34 @@ from assay_proto.v1.schema_pb2 import Entity
 class Client:
     """Make it inside a running event loop. `connection` may be left out wherever the server has only one.
 
-    Calls wait out an outage for `patience` seconds.
+    Calls wait out an outage for `patience` seconds. With an `authority`, a PEM file, the server must show a
+    certificate of that authority's for assay-orchestrator. Without one, a server on another machine must show one
+    for its host name that this machine trusts.
     """
 
-    def __init__(self, address: str = "127.0.0.1:7410", *, patience: float = 30) -> None:
-        self._transport = Transport(address, patience)
-        self.run_service = RunServiceStub(self._transport.channel)
-        self.database_service = DatabaseServiceStub(self._transport.channel)
-        self.audit_service = AuditServiceStub(self._transport.channel)
+    def __init__(
+        self,
+        address: str = "127.0.0.1:7410",
+        *,
+        token: str = "",
+        authority: Path | str | None = None,
+        patience: float = 30,
+    ) -> None:
+        self._use(Transport(address, Path(authority) if authority else None, patience).bearing(token))
+
+    def _use(self, transport: Transport) -> None:
+        self._transport = transport
+        channel: Any = transport
+        self.access_service = AccessServiceStub(channel)
+        self.run_service = RunServiceStub(channel)
+        self.database_service = DatabaseServiceStub(channel)
+        self.audit_service = AuditServiceStub(channel)
+
+    def with_token(self, token: str) -> Self:
+        """A client of another caller's, or with "", of nobody's. They share a channel, so close only the first."""
+        other = copy(self)
+        other._use(self._transport.bearing(token))
+        return other
 
     async def __aenter__(self) -> Self:
         return self
@@ -45,6 +69,16 @@ class Client:
     async def ready(self, seconds: float) -> None:
         """Wait until a server is reached, for a caller who wants to learn of a wrong address early."""
         await self._transport.ready(seconds)
+
+    # Access
+
+    async def whoami(self) -> access_api.GetCallerResponse:
+        return await self._transport.patiently(self.access_service.GetCaller, access_api.GetCallerRequest())
+
+    async def usage(self, *, days: int = 1) -> list[access_api.Spending]:
+        """By caller and connection, over today and the days before it."""
+        request = access_api.GetUsageRequest(days=days)
+        return list((await self._transport.patiently(self.access_service.GetUsage, request)).spending)
 
     # Runs
 

@@ -2,13 +2,19 @@
 
 import asyncio
 import random
+import re
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
-from typing import Any, TypeVar
+from copy import copy
+from functools import partial
+from pathlib import Path
+from typing import Any, Self, TypeVar
 
 import grpc
 
+from assay.addresses import is_local
 from assay.errors import AssayError
+from assay.tls import Certificates, RenewingChannel
 
 Request = TypeVar("Request")
 Response = TypeVar("Response")
@@ -17,7 +23,9 @@ _OPTIONS = [
     ("grpc.lb_policy_name", "round_robin"),
     ("grpc.enable_http_proxy", 0),
     ("grpc.max_receive_message_length", -1),  # the server bounds what it sends
+    ("grpc.dns_min_time_between_resolutions_ms", 1000),
     ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.min_reconnect_backoff_ms", 5000),  # despite its name, how long an attempt to connect may take
     ("grpc.max_reconnect_backoff_ms", 1000),
     # Without pings, a stream from a frozen replica would look like a quiet run for ever.
     ("grpc.keepalive_time_ms", 5000),
@@ -29,11 +37,40 @@ _OPTIONS = [
 _OUTAGES = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 
 
+def _open(address: str, authority: Path | None) -> grpc.aio.Channel:
+    """There is no way to ask for clear text: it is used only where it cannot leave this machine."""
+    if authority and not address.startswith("unix:"):
+        try:
+            return RenewingChannel(address, "orchestrator", Certificates(lambda: [authority]), _OPTIONS)
+        except ValueError as error:
+            raise AssayError(grpc.StatusCode.INVALID_ARGUMENT, "BAD_AUTHORITY", str(error)) from None
+    if is_local(address):
+        return grpc.aio.insecure_channel(address, _OPTIONS)
+    return grpc.aio.secure_channel(address, grpc.ssl_channel_credentials(), _OPTIONS)
+
+
 class Transport:
-    def __init__(self, address: str, patience: float) -> None:
-        self.channel = grpc.aio.insecure_channel(address, _OPTIONS)
+    """Stubs are made on this in place of its channel, so that each of their calls bears its token."""
+
+    def __init__(self, address: str, authority: Path | None, patience: float) -> None:
+        self.channel = _open(address, authority)
         self._address = address
         self._patience = patience
+        self._metadata: tuple[tuple[str, str], ...] = ()
+
+    def bearing(self, token: str) -> Self:
+        if not re.fullmatch(r"[!-~]{0,7000}", token := token.strip()):  # servers drop headers past 8 KB
+            message = "A token is at most 7,000 printable ASCII characters, with no space."
+            raise AssayError(grpc.StatusCode.UNAUTHENTICATED, "UNAUTHENTICATED", message)
+        other = copy(self)
+        other._metadata = (("authorization", f"Bearer {token}"),) if token else ()
+        return other
+
+    def unary_unary(self, *how: Any, **more: Any) -> Any:
+        return partial(self.channel.unary_unary(*how, **more), metadata=self._metadata)
+
+    def unary_stream(self, *how: Any, **more: Any) -> Any:
+        return partial(self.channel.unary_stream(*how, **more), metadata=self._metadata)
 
     async def ready(self, seconds: float) -> None:
         try:
@@ -98,7 +135,10 @@ class Transport:
         return AssayError(error.code(), info.reason or error.code().name, error.details() or error.code().name)
 
     def _unreachable(self) -> AssayError:
-        return AssayError(grpc.StatusCode.UNAVAILABLE, "UNREACHABLE", f"No Assay server answers at {self._address}.")
+        message = f"No Assay server answers at {self._address}."
+        if not self._address.startswith("unix:"):
+            message += " If one is there, check that the authority is that of its certificate, or unset if it has none."
+        return AssayError(grpc.StatusCode.UNAVAILABLE, "UNREACHABLE", message)
 
 
 async def _pause() -> None:

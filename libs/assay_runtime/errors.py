@@ -35,5 +35,9 @@ def precondition(reason: str, message: str) -> Refusal:
     return Refusal(grpc.StatusCode.FAILED_PRECONDITION, reason, message)
 
 
+def exhausted(reason: str, message: str) -> Refusal:
+    return Refusal(grpc.StatusCode.RESOURCE_EXHAUSTED, reason, message)
+
+
 def stopping() -> Refusal:
     return Refusal(grpc.StatusCode.UNAVAILABLE, "STOPPING", "This replica is stopping. Ask again.")

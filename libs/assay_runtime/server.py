@@ -4,9 +4,9 @@ A service is a plain object with one method per RPC. It takes the request (or an
 the response (or yields them). A `Refusal` becomes its status; so does the status of a call that it made in turn.
 """
 
-import ipaddress
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import aclosing, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, aclosing, asynccontextmanager, nullcontext
+from functools import partial
 from typing import Any, NoReturn
 
 import grpc
@@ -18,13 +18,18 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 from grpc_status import rpc_status
 
-from assay_runtime.errors import Refusal, SetupError
+from assay_runtime import telemetry
+from assay_runtime.errors import Refusal
 from assay_runtime.limits import MAX_MESSAGE_BYTES
+from assay_runtime.peers import require_peer
+from assay_runtime.ports import open_port, require_secured, server_credentials
 from assay_runtime.site import Site
 
 log = structlog.get_logger()
 
 Context = grpc.aio.ServicerContext[Any, Any]
+# Stands around each call, and raises a `Refusal` to keep it out or to end it.
+Door = Callable[[MethodDescriptor, Context], AbstractAsyncContextManager[None]]
 
 _OPTIONS = [
     ("grpc.so_reuseport", 0),  # or a second server on the port would silently take half the calls
@@ -33,6 +38,8 @@ _OPTIONS = [
     ("grpc.server.max_pending_requests", 20_000),
     ("grpc.server.max_pending_requests_hard_limit", 30_000),
 ]
+# A client that has to connect again finds new replicas, and shows its certificate anew. Open calls are not cut.
+_TLS_OPTIONS = [("grpc.max_connection_age_ms", 60_000)]
 _HANDLER_KINDS: dict[tuple[bool, bool], Callable[..., Any]] = {
     (False, False): grpc.unary_unary_rpc_method_handler,
     (False, True): grpc.unary_stream_rpc_method_handler,
@@ -42,16 +49,22 @@ _HANDLER_KINDS: dict[tuple[bool, bool], Callable[..., Any]] = {
 
 @asynccontextmanager
 async def serving(
-    site: Site, services: Mapping[ServiceDescriptor, object], drain: Callable[[], Awaitable[None]] | None = None
+    site: Site,
+    services: Mapping[ServiceDescriptor, object],
+    drain: Callable[[], Awaitable[None]] | None = None,
+    door: Door | None = None,
 ) -> AsyncIterator[None]:
     """Serve while the block runs. Then turn not ready, await `drain`, and give open calls the grace period.
 
     `drain` is where a service hands its work over and ends the streams that would otherwise never end.
+    Without a `door`, a call over TLS is let in by its peer's certificate.
     """
-    _require_loopback(site.listen)
-    server = grpc.aio.server(options=_OPTIONS)
+    require_secured(site)
+    credentials = server_credentials(site)
+    door = door or (partial(_peer_door, site.name) if credentials else lambda *_: nullcontext())
+    server = grpc.aio.server(options=_OPTIONS + (_TLS_OPTIONS if credentials else []))
     for descriptor, service in services.items():
-        handlers = {method.name: _handler(method, getattr(service, method.name)) for method in descriptor.methods}
+        handlers = {method.name: _handler(method, getattr(service, method.name), door) for method in descriptor.methods}
         server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(descriptor.full_name, handlers)])
     names = [descriptor.full_name for descriptor in services]
     readiness = health.aio.HealthServicer()
@@ -59,46 +72,49 @@ async def serving(
     reflection.enable_server_reflection([*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
     for name in names:
         await readiness.set(name, health_pb2.HealthCheckResponse.SERVING)
-    try:
-        server.add_insecure_port(site.listen)
-    except RuntimeError:
-        raise SetupError(f"The {site.name} cannot listen on {site.listen}. Is the address in use?") from None
-    await server.start()
-    try:
-        yield
-    finally:
-        await readiness.enter_graceful_shutdown()
-        if drain:
-            await drain()
-        await server.stop(site.config.current.grace)
-
-
-def _require_loopback(address: str) -> None:
-    host = address.rpartition(":")[0].strip("[]")
-    try:
-        private = address.startswith("unix:") or host == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        private = False
-    if not private:
-        raise SetupError(f"Will not listen on {address}: expected a loopback host:port, or unix:PATH.")
-
-
-def _handler(method: MethodDescriptor, perform: Callable[[Any], Any]) -> Any:
-    async def answer(request: Any, context: Context) -> Any:
+    open_port(server, site.listen, credentials, site.name)
+    async with AsyncExitStack() as stack:
+        if site.health:
+            probes = grpc.aio.server(options=_OPTIONS)
+            health_pb2_grpc.add_HealthServicer_to_server(readiness, probes)
+            open_port(probes, site.health, None, site.name)
+            await probes.start()
+            stack.push_async_callback(probes.stop, None)
+        await server.start()
+        stack.push_async_callback(lambda: server.stop(site.config.current.grace))
         try:
-            return await perform(request)
-        except Exception as error:
-            await _abort(context, method, error)
+            yield
+        finally:
+            await readiness.enter_graceful_shutdown()
+            if drain:
+                await drain()
+
+
+@asynccontextmanager
+async def _peer_door(service: str, method: MethodDescriptor, context: Context) -> AsyncIterator[None]:
+    require_peer(service, method.name, context.auth_context().get("x509_subject_alternative_name", ()))
+    yield
+
+
+def _handler(method: MethodDescriptor, perform: Callable[[Any], Any], door: Door) -> Any:
+    async def answer(request: Any, context: Context) -> Any:
+        with telemetry.served(method.full_name, context):
+            try:
+                async with door(method, context):
+                    return await perform(request)
+            except Exception as error:
+                await _abort(context, method, error)
 
     async def stream(request: Any, context: Context) -> None:
-        try:
-            async with aclosing(perform(request)) as responses:
-                async for response in responses:
-                    await context.write(response)
-        except grpc.aio.InternalError:
-            pass  # the caller left while a response was being written
-        except Exception as error:
-            await _abort(context, method, error)
+        with telemetry.served(method.full_name, context):
+            try:
+                async with door(method, context), aclosing(perform(request)) as responses:
+                    async for response in responses:
+                        await context.write(response)
+            except grpc.aio.InternalError:
+                pass  # the caller left while a response was being written
+            except Exception as error:
+                await _abort(context, method, error)
 
     return _HANDLER_KINDS[method.client_streaming, method.server_streaming](
         stream if method.server_streaming else answer,

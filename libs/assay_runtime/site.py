@@ -1,17 +1,27 @@
 """Where a service stands, and how it reaches its neighbours."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import grpc
+import structlog
 
+from assay.addresses import is_local
+from assay.tls import Certificates, RenewingChannel
+from assay_runtime import telemetry
+from assay_runtime.errors import SetupError
 from assay_runtime.limits import MAX_MESSAGE_BYTES
 from assay_runtime.settings import Config
+
+log = structlog.get_logger()
 
 _CHANNEL_OPTIONS = [
     ("grpc.lb_policy_name", "round_robin"),
     ("grpc.enable_http_proxy", 0),
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
+    ("grpc.dns_min_time_between_resolutions_ms", 1000),
     ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.min_reconnect_backoff_ms", 5000),  # despite its name, how long an attempt to connect may take
     ("grpc.max_reconnect_backoff_ms", 1000),
     # Pings find a frozen replica within six seconds, so that its calls go to another.
     ("grpc.keepalive_time_ms", 3000),
@@ -32,7 +42,28 @@ class Site:
     neighbours: dict[str, str] = field(default_factory=dict)
     # An embedded command's services work only on what that command asks for.
     embedded: bool = False
+    # Where to answer health checks, and nothing else, without TLS.
+    health: str = ""
 
     def channel(self, service: str) -> grpc.aio.Channel:
         address = self.neighbours.get(service) or getattr(self.config.current.addresses, service)
-        return grpc.aio.insecure_channel(address, _CHANNEL_OPTIONS)
+        interceptors = telemetry.client_interceptors()
+        if certificates := self.certificates(address):
+            return RenewingChannel(address, service, certificates, _CHANNEL_OPTIONS, interceptors=interceptors)
+        if not is_local(address):
+            raise SetupError(f"The {self.name} will not call the {service} at {address} without `tls:`.")
+        return grpc.aio.insecure_channel(address, _CHANNEL_OPTIONS, interceptors=interceptors)
+
+    def certificates(self, address: str) -> Certificates | None:
+        """What to use at an address. A Unix socket needs none, since its folder says who may connect."""
+        if (first := self.config.current.tls) is None or address.startswith("unix:"):
+            return None
+
+        def paths() -> tuple[Path, ...]:
+            tls = self.config.current.tls or first
+            return tls.authority, tls.key, tls.certificate
+
+        try:
+            return Certificates(paths, lambda problem: log.error("certificates not reloaded", problem=problem))
+        except ValueError as error:
+            raise SetupError(f"tls: {error}") from None

@@ -16,6 +16,7 @@ COMMANDS = {
     "schema": "Show a schema, or the part that a question needs.",
     "runs": "List, follow, control and export runs.",
     "audit": "Read and check the record of every call.",
+    "usage": "Show who spent what.",
     "doctor": "Check the store, the model and each connection.",
     "eval": "Score a model on questions about your own data.",
     "serve": "Run the services.",

@@ -7,6 +7,8 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 
 from assay import Client
+from assay_runtime import telemetry
+from assay_runtime.peers import PUBLIC
 from assay_runtime.settings import Config
 from assay_runtime.site import Site
 
@@ -20,23 +22,25 @@ def service(site: Site) -> AbstractAsyncContextManager[None]:
 
 
 @asynccontextmanager
-async def all_services(config: Config, listen: str | None = None) -> AsyncIterator[Mapping[str, str]]:
+async def all_services(config: Config, listen: str = "", health: str = "") -> AsyncIterator[Mapping[str, str]]:
     """Run all four, and give their addresses. With nowhere to listen for other callers, they are embedded."""
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="assay-", dir=_socket_parent()))
         addresses = {name: f"unix:{folder}/{name}" for name in SERVICES}
         if listen:
-            addresses["orchestrator"] = listen
+            addresses[PUBLIC] = listen
         for name in SERVICES:
-            await stack.enter_async_context(service(Site(name, config, addresses[name], addresses, not listen)))
+            site = Site(name, config, addresses[name], addresses, not listen, health if name == PUBLIC else "")
+            await stack.enter_async_context(service(site))
         yield addresses
 
 
 @asynccontextmanager
 async def embedded(config: Config) -> AsyncIterator[Client]:
     """A client of private services, which work only on what it asks for."""
-    async with all_services(config) as addresses, Client(addresses["orchestrator"]) as client:
-        yield client
+    with telemetry.configured(""):
+        async with all_services(config) as addresses, Client(addresses[PUBLIC]) as client:
+            yield client
 
 
 def _socket_parent() -> str:

@@ -51,6 +51,8 @@ class Place:
     config: ConfigFile = ""
     server: Annotated[str, Option(metavar="ADDRESS", help="A running `assay serve`. [env: ASSAY_SERVER]")] = ""
     connection: Annotated[str, Option(metavar="NAME", help="One of the file's or the server's connections.")] = ""
+    token_file: Annotated[str, Option(metavar="FILE", help="Holds your token, unless ASSAY_TOKEN does.")] = ""
+    authority: Annotated[str, Option(metavar="FILE", help="The server's CA. [env: ASSAY_AUTHORITY]")] = ""
 
     def __post_init__(self) -> None:
         self._typed = bool(self.db or self.config or self.server)
@@ -63,6 +65,8 @@ class Place:
         ]
         if len(given) > 1:
             raise UsageError(f"{' and '.join(given)} each say where to work. Give only one.")
+        if (self.token_file or self.authority) and not self.server:
+            raise UsageError("--token-file and --authority go with --server.")
         if self.db and self.connection:
             raise UsageError(f"--connection goes with --config or --server; {given[0]} is one database already.")
 
@@ -90,7 +94,8 @@ class Place:
         if self.server:
             if model and model.settings():
                 raise UsageError("A server has its own model: --model and --api-base go with --db or --config.")
-            async with Client(self.server) as client:
+            authority = self.authority or os.getenv("ASSAY_AUTHORITY")
+            async with Client(self.server, token=self._token(), authority=authority) as client:
                 await client.ready(_CONNECT_SECONDS)
                 yield client
         else:
@@ -100,6 +105,14 @@ class Place:
             async with quietly_embedded(config) as client:
                 yield client
 
+    def _token(self) -> str:
+        if not self.token_file:
+            return os.getenv("ASSAY_TOKEN", "")
+        try:
+            return Path(self.token_file).expanduser().read_text("utf-8-sig", "replace")
+        except OSError as error:
+            raise UsageError(f"Cannot read {self.token_file}: {error.strerror}.") from None
+
     def resume_command(self, run_id: str, model: ModelFlags | None = None) -> str:
         """What to type to go on with a run in this same place. It holds no password."""
         flags, comment = [], ""
@@ -108,6 +121,8 @@ class Place:
             comment = "  # with the password put back" if self._target.password else ""
         elif self._typed:
             flags = ["--config", self.config] if self.config else ["--server", self.server]
+        for flag, value in (("--token-file", self.token_file), ("--authority", self.authority)):
+            flags += [flag, value] if value else []
         return shlex.join(["assay", "runs", "resume", run_id, *flags, *(model.flags() if model else [])]) + comment
 
 

@@ -70,7 +70,7 @@ def decide(grant: Grant, call: Proposal, policy: Policy | None) -> Ruling:
     """`policy` is None once the connection has left the settings."""
     if policy is None:
         return CONNECTION_CHANGED
-    case = Case(grant, call, policy, policy.limits(grant.kind, grant.terms.limits))
+    case = Case(grant, call, policy, policy.limits(grant.kind, grant.terms))
     return next(filter(None, (check(case) for check in CHECKS)), None) or _reserve(case)
 
 

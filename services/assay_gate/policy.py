@@ -4,15 +4,17 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
+from assay_proto.internal.v1.gate_service_pb2 import Terms
 from assay_proto.internal.v1.grant_pb2 import GrantKind
 from assay_proto.v1.limits_pb2 import Limits
+from assay_proto.v1.run_pb2 import Proposer
 from assay_runtime.limits import MAX_RESULT_BYTES, lowered
 from assay_runtime.settings.connection import ConnectionSettings
 
 # A large schema takes longer to read than any statement should. It still gives way to a lock at once.
 CAPTURE_SECONDS = 300
 
-_DECIDING = {"agent", "deny_operations", "allow_functions", "deny_functions", "hide", "show", "limits"}
+_DECIDING = {"agent", "deny_operations", "allow_functions", "deny_functions", "hide", "show", "limits", "sitting"}
 
 
 @dataclass(frozen=True)
@@ -35,10 +37,14 @@ class Policy:
     def ceiling(self) -> Limits:
         return self.settings.limits.message()
 
-    def limits(self, kind: GrantKind.ValueType, asked: Limits) -> Limits:
-        """The lower of what was asked for and what a grant of this kind may have."""
+    @cached_property
+    def _sitting(self) -> Limits:
+        return self.settings.sitting_limits()
+
+    def limits(self, kind: GrantKind.ValueType, terms: Terms) -> Limits:
+        """The lower of what the terms ask for and what a grant of this kind may have."""
         if kind != GrantKind.GRANT_KIND_CAPTURE:
-            return lowered(self.ceiling, asked)
+            return lowered(self._sitting if terms.proposer == Proposer.PROPOSER_CALLER else self.ceiling, terms.limits)
         return Limits(
             statement_seconds=CAPTURE_SECONDS,
             lock_seconds=min(self.ceiling.lock_seconds, 1),

@@ -18,7 +18,7 @@ from assay_proto.internal.v1.gate_service_pb2_grpc import GateServiceStub
 from assay_proto.v1.audit_service_pb2_grpc import AuditServiceStub
 from assay_proto.v1.connection_pb2 import Connection
 from assay_proto.v1.result_pb2 import Artifact
-from assay_runtime.errors import invalid, not_found, precondition
+from assay_runtime import telemetry
 from assay_runtime.retry import patiently
 from assay_runtime.site import Site
 
@@ -45,26 +45,10 @@ class Neighbours:
 
     async def ask(self, method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]", request: Request) -> Response:
         """Call a method that is safe to call twice."""
-        return await patiently(lambda: method(request), self.patience)
+        return await patiently(lambda: method(request, metadata=telemetry.metadata()), self.patience)
 
     async def connections(self) -> list[Connection]:
         return list((await self.ask(self.gate.ListConnections, ListConnectionsRequest())).connections)
-
-    async def connection(self, name: str) -> Connection:
-        """The connection of that name or, given none, the only one."""
-        known = {connection.name: connection for connection in await self.connections()}
-        if name in known or (not name and len(known) == 1):
-            return known[name or next(iter(known))]
-        if not known:
-            raise not_found("No connection is configured. Add one under `connections:`, or give --db.")
-        if name:
-            raise not_found(f"There is no connection {name[:80]!r}. There are: {', '.join(known)}.")
-        raise invalid(f"Say which connection: {', '.join(known)}.")
-
-    async def usable_connection(self, name: str) -> Connection:
-        if (connection := await self.connection(name)).problem:
-            raise precondition("CONNECTION_UNUSABLE", f"{connection.name}: {connection.problem}")
-        return connection
 
     async def call_direct(self, request: CallDirectRequest) -> Settlement:
         """Never sent twice: a direct call has no id by which the gate could know it again."""

@@ -26,35 +26,35 @@ from assay_proto.v1 import result_pb2 as assay_dot_v1_dot_result__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x61ssay/v1/audit_service.proto\x12\x08\x61ssay.v1\x1a\x15\x61ssay/v1/result.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb7\x03\n\x06Record\x12\x10\n\x08grant_id\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\r\x12\"\n\x04kind\x18\x03 \x01(\x0e\x32\x14.assay.v1.RecordKind\x12(\n\x04time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x61\x63tor\x18\x05 \x01(\t\x12\x0e\n\x06run_id\x18\x06 \x01(\t\x12\x12\n\nconnection\x18\x07 \x01(\t\x12\x0f\n\x07\x63\x61ll_id\x18\x08 \x01(\t\x12\x11\n\toperation\x18\t \x01(\t\x12\x11\n\tstatement\x18\n \x01(\t\x12$\n\x08\x64\x65\x63ision\x18\x0b \x01(\x0e\x32\x12.assay.v1.Decision\x12\"\n\x07outcome\x18\x0c \x01(\x0e\x32\x11.assay.v1.Outcome\x12\x0e\n\x06reason\x18\r \x01(\t\x12\x16\n\x0epolicy_version\x18\x0e \x01(\t\x12\x18\n\x10\x64\x61tabase_seconds\x18\x0f \x01(\x01\x12\x11\n\trow_count\x18\x10 \x01(\r\x12\x15\n\rresult_digest\x18\x11 \x01(\t\x12\x0e\n\x06key_id\x18\x12 \x01(\t\x12\x0b\n\x03mac\x18\x13 \x01(\t\"\xc5\x01\n\x0cRecordFilter\x12\r\n\x05\x61\x63tor\x18\x01 \x01(\t\x12\x12\n\nconnection\x18\x02 \x01(\t\x12\x0e\n\x06run_id\x18\x03 \x01(\t\x12$\n\x08\x64\x65\x63ision\x18\x04 \x01(\x0e\x32\x12.assay.v1.Decision\x12.\n\nstart_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"y\n\x12ListRecordsRequest\x12&\n\x06\x66ilter\x18\x01 \x01(\x0b\x32\x16.assay.v1.RecordFilter\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x14\n\x0coldest_first\x18\x04 \x01(\x08\"Q\n\x13ListRecordsResponse\x12!\n\x07records\x18\x01 \x03(\x0b\x32\x10.assay.v1.Record\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"M\n\x13WatchRecordsRequest\x12&\n\x06\x66ilter\x18\x01 \x01(\x0b\x32\x16.assay.v1.RecordFilter\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\"H\n\x14WatchRecordsResponse\x12 \n\x06record\x18\x01 \x01(\x0b\x32\x10.assay.v1.Record\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\"&\n\x14VerifyRecordsRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"i\n\x15VerifyRecordsResponse\x12\x13\n\x0b\x63hain_count\x18\x01 \x01(\x04\x12\x14\n\x0crecord_count\x18\x02 \x01(\x04\x12%\n\x06\x62roken\x18\x03 \x03(\x0b\x32\x15.assay.v1.BrokenChain\"B\n\x0b\x42rokenChain\x12\x10\n\x08grant_id\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\r\x12\x0f\n\x07problem\x18\x03 \x01(\t*p\n\nRecordKind\x12\x1b\n\x17RECORD_KIND_UNSPECIFIED\x10\x00\x12\x16\n\x12RECORD_KIND_INTENT\x10\x01\x12\x17\n\x13RECORD_KIND_OUTCOME\x10\x02\x12\x14\n\x10RECORD_KIND_SEAL\x10\x03*O\n\x08\x44\x65\x63ision\x12\x18\n\x14\x44\x45\x43ISION_UNSPECIFIED\x10\x00\x12\x14\n\x10\x44\x45\x43ISION_ALLOWED\x10\x01\x12\x13\n\x0f\x44\x45\x43ISION_DENIED\x10\x02\x32\xfd\x01\n\x0c\x41uditService\x12J\n\x0bListRecords\x12\x1c.assay.v1.ListRecordsRequest\x1a\x1d.assay.v1.ListRecordsResponse\x12O\n\x0cWatchRecords\x12\x1d.assay.v1.WatchRecordsRequest\x1a\x1e.assay.v1.WatchRecordsResponse0\x01\x12P\n\rVerifyRecords\x12\x1e.assay.v1.VerifyRecordsRequest\x1a\x1f.assay.v1.VerifyRecordsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x61ssay/v1/audit_service.proto\x12\x08\x61ssay.v1\x1a\x15\x61ssay/v1/result.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb7\x03\n\x06Record\x12\x10\n\x08grant_id\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\r\x12\"\n\x04kind\x18\x03 \x01(\x0e\x32\x14.assay.v1.RecordKind\x12(\n\x04time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x61\x63tor\x18\x05 \x01(\t\x12\x0e\n\x06run_id\x18\x06 \x01(\t\x12\x12\n\nconnection\x18\x07 \x01(\t\x12\x0f\n\x07\x63\x61ll_id\x18\x08 \x01(\t\x12\x11\n\toperation\x18\t \x01(\t\x12\x11\n\tstatement\x18\n \x01(\t\x12$\n\x08\x64\x65\x63ision\x18\x0b \x01(\x0e\x32\x12.assay.v1.Decision\x12\"\n\x07outcome\x18\x0c \x01(\x0e\x32\x11.assay.v1.Outcome\x12\x0e\n\x06reason\x18\r \x01(\t\x12\x16\n\x0epolicy_version\x18\x0e \x01(\t\x12\x18\n\x10\x64\x61tabase_seconds\x18\x0f \x01(\x01\x12\x11\n\trow_count\x18\x10 \x01(\r\x12\x15\n\rresult_digest\x18\x11 \x01(\t\x12\x0e\n\x06key_id\x18\x12 \x01(\t\x12\x0b\n\x03mac\x18\x13 \x01(\t\"\xda\x01\n\x0cRecordFilter\x12\r\n\x05\x61\x63tor\x18\x01 \x01(\t\x12\x12\n\nconnection\x18\x02 \x01(\t\x12\x0e\n\x06run_id\x18\x03 \x01(\t\x12$\n\x08\x64\x65\x63ision\x18\x04 \x01(\x0e\x32\x12.assay.v1.Decision\x12.\n\nstart_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0b\x63onnections\x18\x07 \x03(\t\"y\n\x12ListRecordsRequest\x12&\n\x06\x66ilter\x18\x01 \x01(\x0b\x32\x16.assay.v1.RecordFilter\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x14\n\x0coldest_first\x18\x04 \x01(\x08\"Q\n\x13ListRecordsResponse\x12!\n\x07records\x18\x01 \x03(\x0b\x32\x10.assay.v1.Record\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"M\n\x13WatchRecordsRequest\x12&\n\x06\x66ilter\x18\x01 \x01(\x0b\x32\x16.assay.v1.RecordFilter\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\"H\n\x14WatchRecordsResponse\x12 \n\x06record\x18\x01 \x01(\x0b\x32\x10.assay.v1.Record\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\"&\n\x14VerifyRecordsRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"i\n\x15VerifyRecordsResponse\x12\x13\n\x0b\x63hain_count\x18\x01 \x01(\x04\x12\x14\n\x0crecord_count\x18\x02 \x01(\x04\x12%\n\x06\x62roken\x18\x03 \x03(\x0b\x32\x15.assay.v1.BrokenChain\"B\n\x0b\x42rokenChain\x12\x10\n\x08grant_id\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\r\x12\x0f\n\x07problem\x18\x03 \x01(\t*p\n\nRecordKind\x12\x1b\n\x17RECORD_KIND_UNSPECIFIED\x10\x00\x12\x16\n\x12RECORD_KIND_INTENT\x10\x01\x12\x17\n\x13RECORD_KIND_OUTCOME\x10\x02\x12\x14\n\x10RECORD_KIND_SEAL\x10\x03*O\n\x08\x44\x65\x63ision\x12\x18\n\x14\x44\x45\x43ISION_UNSPECIFIED\x10\x00\x12\x14\n\x10\x44\x45\x43ISION_ALLOWED\x10\x01\x12\x13\n\x0f\x44\x45\x43ISION_DENIED\x10\x02\x32\xfd\x01\n\x0c\x41uditService\x12J\n\x0bListRecords\x12\x1c.assay.v1.ListRecordsRequest\x1a\x1d.assay.v1.ListRecordsResponse\x12O\n\x0cWatchRecords\x12\x1d.assay.v1.WatchRecordsRequest\x1a\x1e.assay.v1.WatchRecordsResponse0\x01\x12P\n\rVerifyRecords\x12\x1e.assay.v1.VerifyRecordsRequest\x1a\x1f.assay.v1.VerifyRecordsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'assay_proto.v1.audit_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_RECORDKIND']._serialized_start=1314
-  _globals['_RECORDKIND']._serialized_end=1426
-  _globals['_DECISION']._serialized_start=1428
-  _globals['_DECISION']._serialized_end=1507
+  _globals['_RECORDKIND']._serialized_start=1335
+  _globals['_RECORDKIND']._serialized_end=1447
+  _globals['_DECISION']._serialized_start=1449
+  _globals['_DECISION']._serialized_end=1528
   _globals['_RECORD']._serialized_start=99
   _globals['_RECORD']._serialized_end=538
   _globals['_RECORDFILTER']._serialized_start=541
-  _globals['_RECORDFILTER']._serialized_end=738
-  _globals['_LISTRECORDSREQUEST']._serialized_start=740
-  _globals['_LISTRECORDSREQUEST']._serialized_end=861
-  _globals['_LISTRECORDSRESPONSE']._serialized_start=863
-  _globals['_LISTRECORDSRESPONSE']._serialized_end=944
-  _globals['_WATCHRECORDSREQUEST']._serialized_start=946
-  _globals['_WATCHRECORDSREQUEST']._serialized_end=1023
-  _globals['_WATCHRECORDSRESPONSE']._serialized_start=1025
-  _globals['_WATCHRECORDSRESPONSE']._serialized_end=1097
-  _globals['_VERIFYRECORDSREQUEST']._serialized_start=1099
-  _globals['_VERIFYRECORDSREQUEST']._serialized_end=1137
-  _globals['_VERIFYRECORDSRESPONSE']._serialized_start=1139
-  _globals['_VERIFYRECORDSRESPONSE']._serialized_end=1244
-  _globals['_BROKENCHAIN']._serialized_start=1246
-  _globals['_BROKENCHAIN']._serialized_end=1312
-  _globals['_AUDITSERVICE']._serialized_start=1510
-  _globals['_AUDITSERVICE']._serialized_end=1763
+  _globals['_RECORDFILTER']._serialized_end=759
+  _globals['_LISTRECORDSREQUEST']._serialized_start=761
+  _globals['_LISTRECORDSREQUEST']._serialized_end=882
+  _globals['_LISTRECORDSRESPONSE']._serialized_start=884
+  _globals['_LISTRECORDSRESPONSE']._serialized_end=965
+  _globals['_WATCHRECORDSREQUEST']._serialized_start=967
+  _globals['_WATCHRECORDSREQUEST']._serialized_end=1044
+  _globals['_WATCHRECORDSRESPONSE']._serialized_start=1046
+  _globals['_WATCHRECORDSRESPONSE']._serialized_end=1118
+  _globals['_VERIFYRECORDSREQUEST']._serialized_start=1120
+  _globals['_VERIFYRECORDSREQUEST']._serialized_end=1158
+  _globals['_VERIFYRECORDSRESPONSE']._serialized_start=1160
+  _globals['_VERIFYRECORDSRESPONSE']._serialized_end=1265
+  _globals['_BROKENCHAIN']._serialized_start=1267
+  _globals['_BROKENCHAIN']._serialized_end=1333
+  _globals['_AUDITSERVICE']._serialized_start=1531
+  _globals['_AUDITSERVICE']._serialized_end=1784
 # @@protoc_insertion_point(module_scope)

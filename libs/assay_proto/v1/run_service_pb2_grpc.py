@@ -107,7 +107,7 @@ class RunServiceServicer:
     """
 
     def StartRun(self, request, context):
-        """RESOURCE_EXHAUSTED when the queue is full; FAILED_PRECONDITION when the mode is not to be had.
+        """RESOURCE_EXHAUSTED when the queue is full or a budget is spent; FAILED_PRECONDITION when the mode is not to be had.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

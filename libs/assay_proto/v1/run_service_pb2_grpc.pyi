@@ -17,7 +17,7 @@ class RunServiceStub:
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     StartRun: _aio.UnaryUnaryMultiCallable[_run_service_pb2.StartRunRequest, _run_service_pb2.StartRunResponse]
-    """RESOURCE_EXHAUSTED when the queue is full; FAILED_PRECONDITION when the mode is not to be had."""
+    """RESOURCE_EXHAUSTED when the queue is full or a budget is spent; FAILED_PRECONDITION when the mode is not to be had."""
     GetRun: _aio.UnaryUnaryMultiCallable[_run_service_pb2.GetRunRequest, _run_service_pb2.GetRunResponse]
     ListRuns: _aio.UnaryUnaryMultiCallable[_run_service_pb2.ListRunsRequest, _run_service_pb2.ListRunsResponse]
     """Newest first."""
@@ -45,7 +45,7 @@ class RunServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _run_service_pb2.StartRunRequest,
         context: _aio.ServicerContext[_run_service_pb2.StartRunRequest, _abc.Awaitable[_run_service_pb2.StartRunResponse]],
     ) -> _abc.Awaitable[_run_service_pb2.StartRunResponse]:
-        """RESOURCE_EXHAUSTED when the queue is full; FAILED_PRECONDITION when the mode is not to be had."""
+        """RESOURCE_EXHAUSTED when the queue is full or a budget is spent; FAILED_PRECONDITION when the mode is not to be had."""
 
     @_abc_1.abstractmethod
     def GetRun(

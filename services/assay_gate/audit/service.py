@@ -31,6 +31,7 @@ POLL_SECONDS = 0.25
 PAGE_BYTES = 3 * 2**20
 # How many ids a watch looks through in one read.
 WATCH_STRIDE = 500
+MOST_CONNECTIONS = 10_000
 
 _WRITERS = sa.text(Path(__file__).with_name("writers.sql").read_text())
 _READ = sa.select(records.c.micros, records.c.id, records.c.body, records.c.mac)
@@ -110,6 +111,10 @@ def _conditions(wanted: RecordFilter) -> list[sa.ColumnElement[bool]]:
         for name in ("actor", "connection", "run_id")
         if getattr(wanted, name)
     ]
+    if len(wanted.connections) > MOST_CONNECTIONS:
+        raise invalid(f"filter.connections may name {MOST_CONNECTIONS:,} at most.")
+    if wanted.connections:
+        conditions.append(records.c.connection.in_([require_name("filter.connections", c) for c in wanted.connections]))
     if wanted.decision == Decision.DECISION_ALLOWED:
         conditions.append(records.c.decision + 0 == wanted.decision)  # most records are, so any other index is better
     elif wanted.decision:

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import aclosing, suppress
 
-from assay_orchestrator.api.parts import Parts, require_size
+from assay_orchestrator.api.parts import Parts, mode_name, require_size
 from assay_orchestrator.fold import FINISHED, State
 from assay_orchestrator.journal import Journal
 from assay_orchestrator.ledger.leases import route
@@ -38,6 +38,7 @@ async def pause(parts: Parts, run: Run) -> None:
 
 
 async def resume(parts: Parts, run: Run, note: str) -> None:
+    parts.caller().require("user", run.connection, mode_name(run.mode))
     require_size("note", note, MAX_OBJECTIVE_CHARACTERS)
     parts.require_serving()
     embedded = parts.site.embedded

@@ -8,12 +8,11 @@ from assay_orchestrator.doctor import check_connection
 from assay_orchestrator.snapshot import Snapshot
 from assay_proto.internal.v1.action_pb2 import Action, Explain, Privileges, Read
 from assay_proto.internal.v1.context_service_pb2 import BrowseRequest, PackRequest, RefreshRequest
-from assay_proto.internal.v1.gate_service_pb2 import CallDirectRequest
 from assay_proto.v1 import database_service_pb2 as api
 from assay_proto.v1.limits_pb2 import Limits
 from assay_proto.v1.result_pb2 import FailureKind
 from assay_proto.v1.schema_pb2 import Entity
-from assay_runtime.limits import MAX_OBJECTIVE_CHARACTERS, lowered
+from assay_runtime.limits import MAX_OBJECTIVE_CHARACTERS
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,10 @@ class DatabaseService:
     parts: Parts
 
     async def ListConnections(self, _: api.ListConnectionsRequest) -> api.ListConnectionsResponse:
-        return api.ListConnectionsResponse(connections=await self.parts.neighbours.connections())
+        connections, reads = await self.parts.connections(), self.parts.caller().scope("user", "agent")
+        for connection in connections:
+            connection.agent &= connection.name in reads
+        return api.ListConnectionsResponse(connections=connections)
 
     async def Query(self, request: api.QueryRequest) -> api.QueryResponse:
         action = Action(read=Read(statement=request.statement))
@@ -33,26 +35,25 @@ class DatabaseService:
 
     async def GetSnapshot(self, request: api.GetSnapshotRequest) -> api.GetSnapshotResponse:
         neighbours = self.parts.neighbours
-        request.connection = (await neighbours.connection(request.connection)).name
+        request.connection = (await self.parts.connection(request.connection)).name
         return (await neighbours.ask(neighbours.context.Refresh, RefreshRequest(request=request))).response
 
     async def ListEntities(self, request: api.ListEntitiesRequest) -> api.ListEntitiesResponse:
         require_size("search", request.search, MAX_OBJECTIVE_CHARACTERS)
         neighbours = self.parts.neighbours
-        request.connection = (await neighbours.connection(request.connection)).name
+        request.connection = (await self.parts.connection(request.connection)).name
         return (await neighbours.ask(neighbours.context.Browse, BrowseRequest(request=request))).response
 
     async def PackContext(self, request: api.PackContextRequest) -> api.PackContextResponse:
         require_size("objective", request.objective, MAX_OBJECTIVE_CHARACTERS)
         neighbours = self.parts.neighbours
-        request.connection = (await neighbours.connection(request.connection)).name
+        request.connection = (await self.parts.connection(request.connection)).name
         return (await neighbours.ask(neighbours.context.Pack, PackRequest(request=request))).response
 
     async def CheckConnection(self, request: api.CheckConnectionRequest) -> api.CheckConnectionResponse:
-        connection = await self.parts.neighbours.connection(request.connection)
+        connection = await self.parts.connection(request.connection, role="admin")
         name = connection.name
-        call = CallDirectRequest(actor=self.parts.actor(), connection=name, action=Action(privileges=Privileges()))
-        privileges = await self.parts.neighbours.call_direct(call)
+        privileges = await self.parts.call_direct(connection, Action(privileges=Privileges()), Limits())
         snapshot = await self.GetSnapshot(api.GetSnapshotRequest(connection=name))
         settings = self.parts.site.config.current.connections[name]
         response = check_connection(connection, settings, privileges, await self._entities(name))
@@ -66,19 +67,15 @@ class DatabaseService:
 
     async def _direct(self, name: str, action: Action, statement: str, limits: Limits) -> dict[str, Any]:
         """The `outcome` field of the response."""
-        neighbours = self.parts.neighbours
-        connection = await neighbours.usable_connection(name)
-        limits = lowered(connection.limits, limits)
-        settlement = await neighbours.call_direct(
-            CallDirectRequest(actor=self.parts.actor(), connection=connection.name, action=action, limits=limits)
-        )
+        connection = await self.parts.usable_connection(name, "agent")
+        settlement = await self.parts.call_direct(connection, action, limits)
         if settlement.HasField("artifact"):
             return {"result": settlement.artifact.result}
         if settlement.HasField("denial"):
             return {"denial": settlement.denial}
         if settlement.failure.kind == FailureKind.FAILURE_KIND_IDENTIFIER:  # only then is a snapshot worth a probe
             grounding = (await self.GetSnapshot(api.GetSnapshotRequest(connection=connection.name))).grounding
-            await Snapshot(neighbours, connection, grounding).add_suggestions(settlement.failure, statement)
+            await Snapshot(self.parts.neighbours, connection, grounding).add_suggestions(settlement.failure, statement)
         return {"failure": settlement.failure}
 
     async def _entities(self, connection: str) -> list[Entity]:

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import aclosing
 
 from assay_orchestrator import prompts, tools
+from assay_orchestrator.access.caller import denied
 from assay_orchestrator.api.parts import Parts, require_name, require_size
 from assay_orchestrator.api.starting import workflow_named
 from assay_orchestrator.artifacts import Artifacts
@@ -24,10 +25,11 @@ async def list_tools(parts: Parts, request: ListToolsRequest) -> ListToolsRespon
     name = request.workflow or DEFAULT_WORKFLOW
     if workflow_named(name).proposer != Proposer.PROPOSER_MODEL:
         raise invalid(f"The {name} workflow follows a playbook, and offers no tools.")
-    connection = await parts.neighbours.connection(request.connection)
+    connection = await parts.connection(request.connection)
     return ListToolsResponse(
         tools=tools.offered(Mode.MODE_AGENT, name, connection),
         instructions=prompts.instructions(Mode.MODE_AGENT, name, connection.traits),
+        model=parts.site.config.current.model.name,
     )
 
 
@@ -36,6 +38,9 @@ async def call_tool(parts: Parts, request: CallToolRequest) -> CallToolResponse:
     require_name("tool", request.tool)
     require_size("arguments", request.arguments, _MAX_ARGUMENTS)
     run = await parts.run(request.run_id)
+    parts.caller().require("user", run.connection, "agent")
+    if run.actor != parts.actor():  # the gate would record the call as the other's
+        raise denied(f"Only {run.actor} may call tools in run {run.id}.")
     if run.proposer != Proposer.PROPOSER_CALLER:
         raise precondition("NOT_A_CALLER_RUN", f"Run {run.id} was not started with PROPOSER_CALLER.")
     turn = 0

@@ -26,8 +26,8 @@ class RunService:
     async def ListRuns(self, request: api.ListRunsRequest) -> api.ListRunsResponse:
         require_name("connection", request.connection)
         require_name("actor", request.actor)
-        thresholds = self.parts.site.config.current.progress
-        return await self.parts.ledger.store.read(lambda db: list_runs(db, request, thresholds))
+        caller, thresholds = self.parts.caller(), self.parts.site.config.current.progress
+        return await self.parts.ledger.store.read(lambda db: list_runs(db, request, caller, thresholds))
 
     async def WatchRun(self, request: api.WatchRunRequest) -> AsyncIterator[api.WatchRunResponse]:
         run = await self.parts.run(request.run_id)
@@ -67,6 +67,8 @@ class RunService:
         return await verify_run(self.parts, await self.parts.run(request.run_id))
 
     async def ProbeModel(self, request: api.ProbeModelRequest) -> api.ProbeModelResponse:
+        if request.refresh:  # which costs tokens that no budget counts
+            self.parts.caller().require_anywhere("admin")
         return await self.parts.models.probe(refresh=request.refresh)
 
     async def ListTools(self, request: api.ListToolsRequest) -> api.ListToolsResponse:

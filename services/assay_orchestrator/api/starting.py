@@ -3,7 +3,7 @@
 import secrets
 
 from assay_orchestrator import prompts
-from assay_orchestrator.api.parts import Parts, require_name, require_size
+from assay_orchestrator.api.parts import Parts, mode_name, require_name, require_size
 from assay_orchestrator.fold import FINISHED, State
 from assay_orchestrator.ledger import listing
 from assay_orchestrator.ledger.admissions import Admission
@@ -12,8 +12,10 @@ from assay_orchestrator.workflows import DEFAULT_WORKFLOW, WORKFLOWS, Workflow
 from assay_proto.internal.v1.ledger_pb2 import Entry
 from assay_proto.v1.connection_pb2 import Connection
 from assay_proto.v1.event_pb2 import Event, Started
+from assay_proto.v1.limits_pb2 import Limits
 from assay_proto.v1.run_pb2 import Mode, Proposer, Run, RunState
 from assay_proto.v1.run_service_pb2 import StartRunRequest
+from assay_runtime import telemetry
 from assay_runtime.errors import Refusal, invalid, precondition
 from assay_runtime.faults import fault_point
 from assay_runtime.limits import MAX_OBJECTIVE_CHARACTERS, lowered
@@ -49,14 +51,16 @@ async def _admit(parts: Parts, request: StartRunRequest) -> Run | None:
     parent = None
     if request.parent_run_id:
         parent = await parts.ledger.load((await parts.run(request.parent_run_id)).id)
-    connection = await parts.neighbours.usable_connection(
-        request.connection or (parent.run.connection if parent else "")
+    connection = await parts.usable_connection(
+        request.connection or (parent.run.connection if parent else ""), mode_name(request.mode)
     )
-    run = _new_run(request, parts.actor(), connection)
+    run = _new_run(request, parts.actor(), connection.name, _ceiling(parts, request, connection))
+    allowance = parts.allowance(connection.name)
     _require_allowed(run, connection)
     if run.proposer == Proposer.PROPOSER_MODEL:
-        await parts.models.require(run.mode, run.limits)
-    entry = Entry(event=Event(started=Started(run=run)), connection=connection)
+        # A budget of cost becomes a limit of the run's, which needs a price.
+        await parts.models.require(run.mode, Limits(cost=1) if allowance.bounds("cost") else run.limits)
+    entry = Entry(event=Event(started=Started(run=run)), connection=connection, traceparent=telemetry.traceparent())
     entry.event.started.run.create_time.GetCurrentTime()
     if parent:
         _inherit(entry, parent)
@@ -66,7 +70,7 @@ async def _admit(parts: Parts, request: StartRunRequest) -> Run | None:
     embedded = parts.site.embedded
     where = route(connection, embedded=embedded)
     number = await parts.ledger.admit(
-        Admission(journal, request.request_id, where, parts.ledger.holder if embedded else None)
+        Admission(journal, request.request_id, where, allowance, parts.ledger.holder if embedded else None)
     )
     fault_point("orchestrator.after_start")
     if number is None:
@@ -83,10 +87,16 @@ async def _requested(parts: Parts, request: StartRunRequest) -> Run | None:
     if not request.request_id:
         return None
     actor, thresholds = parts.actor(), parts.site.config.current.progress
-    return await parts.ledger.store.read(lambda db: listing.requested_run(db, actor, request.request_id, thresholds))
+    run = await parts.ledger.store.read(lambda db: listing.requested_run(db, actor, request.request_id, thresholds))
+    return run and await parts.run(run.id)  # its connection may be the caller's no longer
 
 
-def _new_run(request: StartRunRequest, actor: str, connection: Connection) -> Run:
+def _ceiling(parts: Parts, request: StartRunRequest, connection: Connection) -> Limits:
+    settings = parts.site.config.current.connections.get(connection.name)
+    return settings.sitting_limits() if settings and request.proposer == Proposer.PROPOSER_CALLER else connection.limits
+
+
+def _new_run(request: StartRunRequest, actor: str, connection: str, ceiling: Limits) -> Run:
     name = request.workflow or DEFAULT_WORKFLOW
     workflow = workflow_named(name)
     mode, proposer = request.mode or Mode.MODE_PLANNING, request.proposer or workflow.proposer
@@ -106,13 +116,13 @@ def _new_run(request: StartRunRequest, actor: str, connection: Connection) -> Ru
     return Run(
         id=secrets.token_hex(8),
         actor=actor,
-        connection=connection.name,
+        connection=connection,
         objective=objective,
         mode=mode,
         workflow=name,
         proposer=proposer,
         parent_run_id=request.parent_run_id,
-        limits=lowered(lowered(connection.limits, workflow.limits), request.limits),
+        limits=lowered(lowered(ceiling, workflow.limits), request.limits),
         state=RunState.RUN_STATE_QUEUED,
     )
 

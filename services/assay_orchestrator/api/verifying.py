@@ -3,7 +3,6 @@
 from assay_orchestrator.api.parts import Parts
 from assay_orchestrator.artifacts import Artifacts
 from assay_orchestrator.checking import check_claims, difference
-from assay_proto.internal.v1.gate_service_pb2 import CallDirectRequest
 from assay_proto.v1.report_pb2 import Claim, Support
 from assay_proto.v1.result_pb2 import Artifact
 from assay_proto.v1.run_pb2 import Run
@@ -12,10 +11,10 @@ from assay_runtime.errors import precondition
 
 
 async def verify_run(parts: Parts, run: Run) -> VerifyRunResponse:
+    connection = await parts.connection(run.connection, "agent")
     if not run.HasField("report"):
         raise precondition("NO_REPORT", f"Run {run.id} has no report to verify.")
     state = await parts.ledger.load(run.id)
-    connection = await parts.neighbours.connection(run.connection)
     if connection.identity != state.connection.identity:
         raise precondition(
             "OTHER_CONNECTION", f"{run.connection} now leads to another database or role than the run's."
@@ -26,10 +25,7 @@ async def verify_run(parts: Parts, run: Run) -> VerifyRunResponse:
     after: dict[str, Artifact] = {}
     response = VerifyRunResponse()
     for piece in evidence:
-        request = CallDirectRequest(
-            actor=parts.actor(), connection=run.connection, action=state.actions[piece.id], limits=run.limits
-        )
-        settlement = await parts.neighbours.call_direct(request)
+        settlement = await parts.call_direct(connection, state.actions[piece.id], run.limits)
         reread = response.evidence.add(evidence=piece)
         if settlement.HasField("artifact"):
             after[piece.id] = settlement.artifact

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-import grpc
 import sqlalchemy as sa
 
 from assay_orchestrator.journal import Journal
+from assay_orchestrator.ledger.budgets import Allowance, afford_run
 from assay_orchestrator.ledger.rows import entry_rows, lease_columns, no_such_run, run_columns
 from assay_orchestrator.ledger.tables import entries, runs
-from assay_proto.v1.run_pb2 import RunState
-from assay_runtime.errors import Refusal
+from assay_proto.v1.run_pb2 import Run, RunState
+from assay_runtime.errors import Refusal, exhausted
 from assay_runtime.settings.runs import RunSettings
 from assay_runtime.store import Now, insert_new
 
@@ -20,6 +20,7 @@ class Admission:
     journal: Journal
     request_id: str
     route: str
+    allowance: Allowance
     # Set to lease the run at once, so that no other replica takes it.
     holder: str | None = None
 
@@ -30,6 +31,7 @@ def admit(db: sa.Connection, batch: list[Admission], settings: RunSettings) -> l
     now = db.execute(sa.select(Now())).scalar_one()
     parents = _lock_parents(db, batch)
     rows: list[dict[str, Any]] = []
+    joining: list[Run] = []
     outcomes: dict[str, int | Refusal] = {}
     for admission in batch:
         run = admission.journal.state.run
@@ -37,8 +39,11 @@ def admit(db: sa.Connection, batch: list[Admission], settings: RunSettings) -> l
             outcomes[run.id] = no_such_run(run.parent_run_id)
         elif queue.length >= settings.queue and not admission.holder:
             message = f"{queue.length:,} runs are queued, which is the limit (runs.queue). Try again later."
-            outcomes[run.id] = Refusal(grpc.StatusCode.RESOURCE_EXHAUSTED, "QUEUE_FULL", message)
+            outcomes[run.id] = exhausted("QUEUE_FULL", message)
+        elif refusal := _fit(db, admission, joining):
+            outcomes[run.id] = refusal
         else:
+            joining.append(run)
             rows.append(
                 {
                     "id": run.id,
@@ -62,6 +67,18 @@ def admit(db: sa.Connection, batch: list[Admission], settings: RunSettings) -> l
             db.execute(entries.insert(), new)
         outcomes |= numbers
     return [outcomes.get(admission.journal.state.run.id) for admission in batch]
+
+
+def _fit(db: sa.Connection, admission: Admission, joining: list[Run]) -> Refusal | None:
+    """Lower the run's limits to what its allowance has left, both in its state and in its first entry."""
+    journal = admission.journal
+    try:
+        limits = afford_run(db, journal.state.run, admission.allowance, joining)
+    except Refusal as refusal:
+        return refusal
+    for run in (journal.state.run, journal.unsaved[0].event.started.run):
+        run.limits.CopyFrom(limits)
+    return None
 
 
 def _lock_parents(db: sa.Connection, batch: list[Admission]) -> set[str]:

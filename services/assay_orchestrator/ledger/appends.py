@@ -8,9 +8,10 @@ import sqlalchemy as sa
 from assay_orchestrator.journal import Journal
 from assay_orchestrator.ledger.leases import Lease
 from assay_orchestrator.ledger.rows import entry_rows, lease_columns, run_columns
+from assay_orchestrator.ledger.spending import charge_ended
 from assay_orchestrator.ledger.tables import entries, runs
 from assay_proto.internal.v1.ledger_pb2 import Entry
-from assay_proto.v1.run_pb2 import RunState
+from assay_proto.v1.run_pb2 import Run, RunState
 from assay_runtime.settings.runs import RunSettings
 from assay_runtime.store import Now
 
@@ -64,4 +65,5 @@ def append(db: sa.Connection, batch: list[Append], settings: RunSettings) -> lis
     if updates:
         db.execute(_UPDATE, updates)
         db.execute(entries.insert(), new)
+        charge_ended(db, [Run.FromString(update["body"]) for update in updates if update["end_time"]])
     return saved

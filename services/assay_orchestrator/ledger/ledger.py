@@ -7,6 +7,7 @@ from collections.abc import Callable
 import sqlalchemy as sa
 import structlog
 
+from assay_orchestrator import instruments
 from assay_orchestrator.fold import State
 from assay_orchestrator.journal import Journal
 from assay_orchestrator.ledger import rows
@@ -77,6 +78,7 @@ class Ledger:
 
         journal, lease = await self.store.write(write)
         self._feed.publish(run_id, journal.unsaved)
+        instruments.committed(journal.state, journal.unsaved)
         return journal.state, lease
 
     async def _admit(self, batch: list[Admission]) -> list[int | Refusal | None]:
@@ -95,4 +97,5 @@ class Ledger:
         for item, written in appends.items():
             if saved[item]:
                 self._feed.publish(written.lease.run_id, written.entries)
+                instruments.committed(item[0].state, written.entries)
         return [saved[item] for item in batch]

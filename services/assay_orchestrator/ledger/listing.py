@@ -5,6 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from assay_orchestrator.access.caller import Caller, Scope
 from assay_orchestrator.ledger.rows import no_such_run
 from assay_orchestrator.ledger.tables import runs
 from assay_orchestrator.progress import aged, worsening
@@ -32,10 +33,13 @@ def requested_run(db: sa.Connection, actor: str, request_id: str, thresholds: Pr
     return None if row is None else _run(row, thresholds, time.time())
 
 
-def list_runs(db: sa.Connection, request: ListRunsRequest, thresholds: ProgressSettings) -> ListRunsResponse:
+def list_runs(
+    db: sa.Connection, request: ListRunsRequest, caller: Caller, thresholds: ProgressSettings
+) -> ListRunsResponse:
     now = time.time()
     size = page_size(request.page_size, default=50, most=500)
-    query = _RUNS.order_by(runs.c.number.desc()).limit(size + 1)
+    own = sa.and_(runs.c.actor == caller.subject, _within(caller.scope("user")))
+    query = _RUNS.where(own | _within(caller.scope("admin"))).order_by(runs.c.number.desc()).limit(size + 1)
     for name in ("connection", "actor", "state", "verdict"):
         if value := getattr(request, name):
             query = query.where(runs.c[name] == value)
@@ -51,6 +55,12 @@ def list_runs(db: sa.Connection, request: ListRunsRequest, thresholds: ProgressS
             run.ClearField(large)
         response.runs.append(run)
     return response
+
+
+def _within(scope: Scope) -> sa.ColumnElement[bool]:
+    if scope.everything:
+        return sa.true()
+    return runs.c.connection.in_(sorted(scope.names)) if scope.names else sa.false()
 
 
 def _run(row: sa.Row[*tuple[Any, ...]], thresholds: ProgressSettings, now: float) -> Run:

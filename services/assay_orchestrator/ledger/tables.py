@@ -67,6 +67,17 @@ entries = sa.Table(
     sa.Column("body", sa.LargeBinary, nullable=False),
 )
 
+# By the day since 1970, in UTC. It outlives the runs that it counts.
+spending = sa.Table(
+    "orchestrator_spending",
+    metadata,
+    sa.Column("day", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("actor", sa.Text, primary_key=True),
+    sa.Column("connection", sa.Text, primary_key=True),
+    *(sa.Column(name, sa.BigInteger, nullable=False) for name in ("runs", "statements", "tokens")),
+    *(sa.Column(name, sa.Double, nullable=False) for name in ("cost", "database_seconds")),
+)
+
 probes = sa.Table(
     "orchestrator_probes",
     metadata,

@@ -73,6 +73,7 @@ class Terms(_message.Message):
     OPERATIONS_FIELD_NUMBER: _builtins.int
     LIMITS_FIELD_NUMBER: _builtins.int
     POLICY_VERSION_FIELD_NUMBER: _builtins.int
+    PROPOSER_FIELD_NUMBER: _builtins.int
     actor: _builtins.str
     connection: _builtins.str
     identity: _builtins.str
@@ -80,6 +81,8 @@ class Terms(_message.Message):
     workflow: _builtins.str
     policy_version: _builtins.str
     """Set by the gate."""
+    proposer: _run_pb2.Proposer.ValueType
+    """An outside agent's run has the connection's `sitting` limits as its ceiling."""
     @_builtins.property
     def operations(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Those of the workflow's tools. A planning grant admits none, whatever stands here."""
@@ -97,10 +100,11 @@ class Terms(_message.Message):
         operations: _abc.Iterable[_builtins.str] | None = ...,
         limits: _limits_pb2.Limits | None = ...,
         policy_version: _builtins.str = ...,
+        proposer: _run_pb2.Proposer.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "connection", b"connection", "identity", b"identity", "limits", b"limits", "mode", b"mode", "operations", b"operations", "policy_version", b"policy_version", "workflow", b"workflow"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "connection", b"connection", "identity", b"identity", "limits", b"limits", "mode", b"mode", "operations", b"operations", "policy_version", b"policy_version", "proposer", b"proposer", "workflow", b"workflow"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

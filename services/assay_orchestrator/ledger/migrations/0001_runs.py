@@ -1,4 +1,4 @@
-"""Runs, their entries, and what the model's probe saw."""
+"""Runs, their entries, what was spent, and what the model's probe saw."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -54,6 +54,14 @@ def upgrade() -> None:
         sa.Column("run_id", sa.Text, sa.ForeignKey("orchestrator_runs.id", ondelete="CASCADE"), primary_key=True),
         sa.Column("sequence", sa.Integer, primary_key=True),
         sa.Column("body", sa.LargeBinary, nullable=False),
+    )
+    op.create_table(
+        "orchestrator_spending",
+        sa.Column("day", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("actor", sa.Text, primary_key=True),
+        sa.Column("connection", sa.Text, primary_key=True),
+        *(sa.Column(name, sa.BigInteger, nullable=False) for name in ("runs", "statements", "tokens")),
+        *(sa.Column(name, sa.Double, nullable=False) for name in ("cost", "database_seconds")),
     )
     op.create_table(
         "orchestrator_probes",
