@@ -127,7 +127,7 @@ async def test_older_results_shrink_near_the_window_and_can_still_be_cited(shop)
     def rows(turn):
         numbers = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 50)"
         return read(
-            f"{numbers} SELECT qty * i + {min(turn, 2)} AS total, printf('%.70c', 'x') AS pad FROM n, crate LIMIT 50"
+            f"{numbers} SELECT qty * i + {min(turn, 2)}.25 AS total, printf('%.70c', 'x') AS pad FROM n, crate LIMIT 50"
         )
 
     script = [
