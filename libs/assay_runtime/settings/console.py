@@ -1,19 +1,12 @@
 """The web console. It has no identity of its own, so the only secret here is a provider's client secret."""
 
-import ipaddress
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, field_validator
 
+from assay.addresses import is_loopback
 from assay_runtime.settings.section import ConfigPath, Section
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
 
 
 def private_url(text: str) -> str:

@@ -1,0 +1,54 @@
+"""The gate's records. The API decides who is an auditor."""
+
+import json
+from collections.abc import AsyncIterator
+from datetime import datetime, timedelta
+
+from google.protobuf.json_format import MessageToDict
+from starlette.exceptions import HTTPException
+from starlette.responses import Response, StreamingResponse
+
+from assay_console.listing import choices, chosen, first, paged
+from assay_console.views.downloads import attachment
+from assay_console.visit import Visit
+from assay_proto.v1.audit_service_pb2 import Decision, RecordFilter, VerifyRecordsResponse
+
+
+async def page(visit: Visit, verified: VerifyRecordsResponse | None = None) -> Response:
+    records = await paged(visit, visit.client.records(_filter(visit), page_size=200))
+    return visit.page("audit", page=records, verified=verified, choices=choices)
+
+
+async def verify(visit: Visit) -> Response:
+    return await page(visit, await visit.client.verify_records(visit["run"].strip()))
+
+
+async def download(visit: Visit) -> Response:
+    where = _filter(visit)
+    await first(visit.client.records(where, page_size=1), 1)  # a refusal must come before the file begins
+
+    async def lines() -> AsyncIterator[str]:
+        async for record in visit.client.records(where, oldest_first=True, page_size=1000):
+            yield json.dumps(MessageToDict(record, preserving_proto_field_name=True)) + "\n"
+
+    return StreamingResponse(lines(), media_type="application/jsonl", headers=attachment("assay-audit.jsonl"))
+
+
+def _filter(visit: Visit) -> RecordFilter:
+    return RecordFilter(
+        actor=visit["actor"].strip(),
+        connection=visit["connection"].strip(),
+        run_id=visit["run"].strip(),
+        decision=chosen(visit, "decision", Decision),
+        start_time=_midnight(visit, "from", 0),
+        end_time=_midnight(visit, "to", 1),
+    )
+
+
+def _midnight(visit: Visit, name: str, days_after: int) -> datetime | None:
+    if not visit[name]:
+        return None
+    try:
+        return datetime.strptime(f"{visit[name]}Z", "%Y-%m-%d%z") + timedelta(days_after)
+    except (ValueError, OverflowError):
+        raise HTTPException(400, f"{name} must be a date, such as 2026-03-31.") from None
