@@ -42,6 +42,10 @@ chaos: .venv/ready
 	scripts/install_servers.sh
 	$(BIN)/python -m tests.chaos.storm --kills 1000
 
+bench: .venv/ready
+	scripts/install_servers.sh
+	$(BIN)/python -m tests.bench
+
 constraints: .venv/ready
 	$(BIN)/uv pip compile --quiet --all-extras --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --output-file constraints.txt

@@ -41,8 +41,11 @@ async def mcp(
 
 async def _over_stdio(client: Client, connection: str, workflow: str) -> None:
     await client.tools(connection=connection, workflow=workflow)  # a wrong name is an error now, not in the agent
-    async with aclosing(Tools(lambda _: ("", client), connection, workflow)) as tools, stdio_server() as streams:
-        await tools.server.run(*streams, tools.server.create_initialization_options())
+    async with (
+        aclosing(Tools(lambda _: ("", client), connection, workflow)) as tools,
+        stdio_server() as (requests, replies),
+    ):
+        await tools.server.run(requests, replies, tools.server.create_initialization_options())
 
 
 async def _over_http(
