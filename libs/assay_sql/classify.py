@@ -23,7 +23,12 @@ _COMMANDS = words("""
     delete detach discard do drop end execute explain fetch grant import insert listen load lock merge move notify
     pragma prepare reassign refresh reindex release replace reset revoke rollback savepoint security set start truncate
     unlisten update vacuum
+    change check checksum flush handler install kill optimize purge rename repair shutdown stop uninstall unlock use xa
 """)
+_SHOWS = (
+    "SHOW may list only TABLES, DATABASES, COLUMNS, INDEX, TABLE STATUS, CREATE TABLE, CREATE VIEW, STATUS, VARIABLES, "
+    "ENGINES, COLLATION and CHARSET, with no function or subquery. The monitoring readings give sessions and locks."
+)
 _WRITE = re.compile(
     r" (INTO|FOR (?:update|share|no key update|key share)|UPDATE|DELETE) "
     rf"| [()] (delete) FROM | [()] (update) (?:(?:{NAME}|ONLY|AS|[.*]) ){{1,8}}set "
@@ -37,20 +42,30 @@ _INDEX = re.compile(
 def classify(statement: str, dialect: str) -> Outline:
     """The outline of a read. Raises Denied or Malformed for anything else."""
     rules = DIALECTS[dialect]
-    tokens = _explained(_one_statement(statement, rules), rules)
+    tokens = _one_statement(statement, rules)
+    if re.fullmatch(rules.reading_commands, " ".join(_plain_key(token) for token in tokens)):
+        return Outline(tokens, exp.Select())
+    tokens = _explained(tokens, rules)
     verb = next((token for token in tokens if token.text != "("), tokens[0])
     if (tokens[0].key == "show" and rules.setting_function) or _is_reading_pragma(tokens, rules):
         return Outline(tokens, exp.Select())
+    if verb.key == "show" and rules.variables:
+        raise Denied(result_pb2.DENIAL_REASON_PROTECTED_CATALOG, _SHOWS)
     if verb.key in _COMMANDS:
         raise _not_a_read("This PRAGMA" if verb.key == "pragma" else verb.key.upper())
     if verb.key not in _QUERIES:
         raise Malformed(f'syntax error at or near "{verb.text[:40]}"')
-    if write := _WRITE.search(f" {' '.join(draft(tokens, rules))} "):
+    text = f" {' '.join(draft(tokens, rules))} "
+    for effect in (name for pattern, name in rules.effects if re.search(f" (?:{pattern}) ", text)):
+        raise _not_a_read(effect)
+    if write := _WRITE.search(text):
         raise _not_a_read(write[write.lastindex or 0].upper().replace("INTO", "A statement with INTO"))
     read = outline(tokens, rules)
     bodies = [read.tree, *(cte.this for cte in read.tree.find_all(exp.CTE))]
     if not all(isinstance(body, exp.Query | exp.Values) for body in bodies) or read.tree.find(exp.Command, exp.Lock):
         raise Denied(result_pb2.DENIAL_REASON_NOT_UNDERSTOOD, "The gate cannot tell that this statement only reads.")
+    if rules.aliases_keep_case:
+        _check_spelling(read)
     return read
 
 
@@ -96,6 +111,8 @@ def _one_statement(statement: str, dialect: Dialect) -> list[Token]:
         if token.kind in (Kind.UNCLOSED, Kind.JUNK):
             problem = "unterminated quote or comment" if token.kind is Kind.UNCLOSED else "syntax error"
             raise Malformed(f'{problem} at or near "{token.text[:40]}"')
+        if token.kind is Kind.DIRECTIVE:
+            raise _not_a_read("A comment that the server runs, or a hint that is not plain or changes a limit,")
         if token.key == "uescape" and before.kind is Kind.QUOTED:
             raise Denied(result_pb2.DENIAL_REASON_NOT_UNDERSTOOD, "The gate does not read names that use UESCAPE.")
     if max(accumulate((token.text in "([") - (token.text in ")]") for token in tokens)) > MAX_NESTING:
@@ -106,7 +123,7 @@ def _one_statement(statement: str, dialect: Dialect) -> list[Token]:
 def _explained(tokens: list[Token], dialect: Dialect) -> list[Token]:
     """The statement after any EXPLAIN and its options."""
     keys = [token.key for token in tokens]
-    if keys[0] != "explain":
+    if keys[0] not in dialect.explain_verbs:
         return tokens
     start = 1
     if keys[1:2] == ["("] and ")" in keys and keys[2] not in _QUERIES:
@@ -116,6 +133,25 @@ def _explained(tokens: list[Token], dialect: Dialect) -> list[Token]:
     if start == len(keys):
         raise Malformed("syntax error at end of input")
     return tokens[start:]
+
+
+def _plain_key(token: Token) -> str:
+    return {Kind.STRING: "'", Kind.QUOTED: '"'}.get(token.kind, token.key)
+
+
+def _check_spelling(read: Outline) -> None:
+    """Folded, two names that the engine tells apart would pass for one, and one table for another."""
+    with_names = {cte.alias for cte in read.tree.find_all(exp.CTE)}
+    spellings: dict[str, str] = {}
+    for node in read.tree.find_all(exp.Table, exp.TableAlias):
+        if node.alias and node.name not in with_names:
+            continue  # FROM Album album
+        if isinstance(node.this, exp.Identifier) and "token" in node.this.meta:
+            spelling = read.tokens[node.this.meta["token"]].text.strip("`")
+            if (other := spellings.setdefault(node.name, spelling)) != spelling:
+                raise Malformed(
+                    f"{other[:64]} and {spelling[:64]} differ only in case. Spell them alike, or rename one."
+                )
 
 
 def _is_reading_pragma(tokens: Sequence[Token], dialect: Dialect) -> bool:

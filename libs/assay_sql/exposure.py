@@ -169,8 +169,8 @@ class _Query:
     def _is_nearer(self, column: exp.Column, source: _Source) -> bool:
         """Whether a subquery's own table surely has the column, so that it cannot be the outer source's."""
         select, part = next(((a, part) for a, part in ancestry(column) if isinstance(a, exp.Select)), (None, ""))
-        if select is source.select or part not in ("expressions", "where", "group", "having"):
-            return False  # an ON clause sees only some of its query's tables
+        if select is source.select or column.db or part not in ("expressions", "where", "group"):
+            return False  # an ON clause sees only some of its query's tables, and MySQL's HAVING only its outputs
         if any(isinstance(a, exp.Subquery) and p != "this" for a, p in ancestry(column)):
             return False
         return any(

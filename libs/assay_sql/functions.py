@@ -48,7 +48,7 @@ def check_functions(
 def check_settings(found: References, catalog: Catalog) -> None:
     for name in sorted(found.settings):
         if catalog.is_secret_setting(name):
-            subject = "SHOW ALL includes a setting that" if name == "all" else f"The setting {name}"
+            subject = "This includes a setting that" if name == "all" else f"The setting {name}"
             raise Denied(DENIAL_REASON_PROTECTED_CATALOG, f"{subject} is protected, since it may hold a secret.")
 
 

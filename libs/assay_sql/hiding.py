@@ -66,6 +66,11 @@ class Hiding:
         self._hide = [_Entry(text) for text in hide]
         self._show = [_Entry(text if "." in text else f"*.{text}") for text in show]
 
+    @property
+    def hides_any(self) -> bool:
+        """Whether the operator has hidden anything, beyond the credentials that are hidden by default."""
+        return bool(self._hide)
+
     def entity(self, schema: str, name: str) -> bool:
         return any(entry.entity(schema, name) for entry in self._hide)
 

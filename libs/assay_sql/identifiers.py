@@ -13,7 +13,7 @@ def quote(name: str, dialect: str) -> str:
     rules, lower = DIALECTS[dialect], name.lower()
     if _PLAIN.fullmatch(name) and lower not in rules.keywords and (name == lower or not rules.quoted_names_keep_case):
         return name
-    return '"' + name.replace('"', '""') + '"'
+    return rules.quote + name.replace(rules.quote, rules.quote * 2) + rules.quote
 
 
 def qualified(schema: str, name: str, dialect: str) -> str:

@@ -10,7 +10,7 @@ def strip_literals(text: str, dialect: str) -> str:
     """The text on one line, without comments, and with `?` for each literal, even one that is cut off."""
     pieces: list[str] = []
     for kind, piece in scan(text, DIALECTS[dialect]):
-        if kind not in (Kind.SPACE, Kind.COMMENT):
+        if kind not in (Kind.SPACE, Kind.COMMENT, Kind.DIRECTIVE):
             pieces.append("?" if kind in _VALUES else piece)
         elif pieces[-1:] != [" "]:
             pieces.append(" ")

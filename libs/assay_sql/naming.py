@@ -53,7 +53,13 @@ def _analyzed(table: exp.Table, dialect: Dialect) -> list[str]:
 
 
 def _settings(read: Outline, keys: list[str], calls: dict[int, str], dialect: Dialect) -> Iterator[str]:
-    if keys[0] == "show":
+    if dialect.variables:
+        for key, after in zip(keys, keys[1:], strict=False):
+            if key.startswith("@@"):  # the name may follow after a space: @@global . name
+                yield "all" if "." in (after, key[-1]) else key[2:].rpartition(".")[2].lower()
+        if keys[0] == "show" and "variables" in keys:
+            yield "all"
+    elif keys[0] == "show":
         yield "".join(token.name or token.text for token in read.tokens[1:]).lower() or "all"
     for at, name in calls.items():
         if name == dialect.setting_function:

@@ -40,7 +40,7 @@ def draft(tokens: Sequence[Token], dialect: Dialect) -> list[str]:
     for token, earlier, before, after in zip(tokens, keys, keys[1:], keys[3:], strict=False):
         dotted = "." in (before, after)
         if token.kind is Kind.WORD:
-            if dotted or not token.text.isascii():
+            if dotted or not token.text.isascii() or token.text[0].isdigit():
                 pieces.append('"')
             elif token.name in dialect.syntax:
                 pieces.append('"' if before == "as" and after != "materialized" else token.name.upper())
@@ -96,7 +96,7 @@ def _respell(pieces: list[str], dialect: Dialect) -> Iterator[tuple[int, str]]:
 
 def _parse(pieces: list[str], tokens: Sequence[Token], dialect: Dialect) -> exp.Expr:
     try:
-        return sqlglot.parse_one("\n".join(pieces), read=dialect.name)
+        return sqlglot.parse_one("\n".join(pieces), read=dialect.grammar or dialect.name)
     except Exception as error:  # on odd input it raises far more than its own errors
         details = getattr(error, "errors", None) or [{}]
         at = min(details[0].get("line") or len(tokens), len(tokens)) - 1

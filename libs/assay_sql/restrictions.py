@@ -40,6 +40,9 @@ class Relation:
         name = qualified(self.facts.schema, self.facts.name, dialect.name)
         reason = result_pb2.DENIAL_REASON_PROTECTED_CATALOG if rule else result_pb2.DENIAL_REASON_HIDDEN
         state = f"protected, for holding {rule.holds}" if rule else "hidden on this connection"
+        if not hidden and self.facts.opaque and self.restriction.inherited:
+            cause = f"This role cannot see what {name} is built on, which may be something that is {state}."
+            return Denied(reason, f"{cause} For a view, an operator can grant it SHOW VIEW.")
         if not hidden:
             verb = "is built on something that is" if self.restriction.inherited else "is"
             return Denied(reason, f"{name} {verb} {state}. No statement may read it.")
@@ -95,7 +98,10 @@ class Catalog:
         return name in self._secret_settings or name in self.dialect.secret_settings or is_credential(name)
 
     def _protection(self, relation: RelationFacts) -> Restriction | None:
-        rule = self.dialect.protected.get(relation.name) or self.dialect.protected_schemas.get(relation.schema)
+        schema, name, rules = fold(relation.schema, self.dialect), fold(relation.name, self.dialect), self.dialect
+        rule = (
+            rules.protected.get(name) or rules.protected.get(f"{schema}.{name}") or rules.protected_schemas.get(schema)
+        )
         if rule is None or (rule.settings and not self._secret_settings):
             return None
         return Restriction(rule.columns, rule)
@@ -104,6 +110,8 @@ class Catalog:
         family = [(relation.schema, relation.name), *((kin.schema, kin.name) for kin in relation.kin)]
         if any(hiding.entity(*table) for table in family):
             return Restriction(inherited=not hiding.entity(*family[0]))
+        if relation.opaque and hiding.hides_any:
+            return Restriction(inherited=True)
         if relation.schema in self.dialect.system_schemas:
             return None  # pg_user.passwd is only asterisks
         hidden = {column.name for column in relation.columns if hiding.shared_column(family, column.name)}

@@ -5,6 +5,7 @@ takes it for code, would pass the gate unseen; so every decision starts from the
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from enum import StrEnum
 from string import ascii_lowercase, ascii_uppercase
@@ -20,6 +21,8 @@ _UNICODE_ESCAPE = re.compile(r"\\(?:([0-9a-fA-F]{4})|\+(0[0-9a-fA-F]{5}|10[0-9a-
 class Kind(StrEnum):
     SPACE = "space"
     COMMENT = "comment"
+    # A comment that the engine obeys.
+    DIRECTIVE = "directive"
     WORD = "word"
     QUOTED = "quoted"
     STRING = "string"
@@ -64,12 +67,20 @@ def tokenize(text: str, dialect: Dialect) -> list[Token]:
 
 
 def fold(name: str, dialect: Dialect, *, quoted: bool = True) -> str:
-    """The form in which the engine compares a name. Engines fold ASCII letters only."""
+    """The form in which the engine compares a name. Most fold ASCII letters only."""
+    if dialect.folds_accents:
+        return (name if name.isascii() else "".join(map(_base_letter, name))).lower().rstrip(" ")
     if not (quoted and dialect.quoted_names_keep_case):
         name = name.translate(_LOWER)
     if dialect.name_bytes:
         name = name.encode(errors="replace")[: dialect.name_bytes].decode(errors="ignore")
     return name
+
+
+def _base_letter(character: str) -> str:
+    """In the alphabets that have case. Further on, the first part of a character is not a letter of its own."""
+    cased = character < "\u0590" or "\u1e00" <= character < "\u2200"
+    return unicodedata.normalize("NFD", character)[0].upper()[0] if cased else character
 
 
 def _nested_comment(text: str, start: int) -> tuple[Kind, int]:
@@ -84,7 +95,7 @@ def _nested_comment(text: str, start: int) -> tuple[Kind, int]:
 def _name(kind: Kind, text: str, dialect: Dialect) -> str:
     if kind is Kind.WORD:
         return fold(text, dialect, quoted=False)
-    if kind is Kind.QUOTED or (kind is Kind.STRING and dialect.strings_as_names and text[0] == "'"):
+    if kind is Kind.QUOTED or (kind is Kind.STRING and dialect.strings_as_names and text[0] in "'\""):
         return fold(_unquoted(text), dialect)
     return ""
 

@@ -40,9 +40,16 @@ class Dialect:
     syntax: frozenset[str]
     # What stands in for syntax that sqlglot lacks or misreads.
     respellings: Respellings = ()
+    # The sqlglot dialect that parses the respelt outline, where it is not this one.
+    grammar: str = ""
 
+    quote: str = '"'
     nested_comments: bool = False
     quoted_names_keep_case: bool = False
+    # `pässword` may find the column password.
+    folds_accents: bool = False
+    # WITH Users AS (...) SELECT * FROM users may read the table, though names are otherwise folded.
+    aliases_keep_case: bool = False
     # Longer names are cut to this.
     name_bytes: int | None = None
     # SELECT 'u'.'x' FROM 'users' 'u'
@@ -56,8 +63,15 @@ class Dialect:
     # Columns that every table has, and no catalog lists.
     implicit_columns: frozenset[str] = frozenset()
 
+    explain_verbs: frozenset[str] = frozenset({"explain"})
     # Words that may stand between EXPLAIN and its statement.
     explain_words: frozenset[str] = frozenset()
+    # A pattern, over the tokens' keys, for commands that only read and hold no query.
+    reading_commands: str = "(?!)"
+    # Patterns, over `outline.draft`, for what has effects inside a query, each with a name for it.
+    effects: tuple[tuple[str, str], ...] = ()
+    # Settings are read as @@name, and by SHOW VARIABLES.
+    variables: bool = False
     # The function that reads a setting by name. An engine that has one has SHOW too.
     setting_function: str = ""
     secret_settings: frozenset[str] = frozenset()
@@ -71,5 +85,6 @@ class Dialect:
 
     system_schemas: frozenset[str] = frozenset()
     system_prefixes: tuple[str, ...] = ()
+    # By name in any schema, or as schema.name.
     protected: Mapping[str, Protected] = field(default_factory=dict)
     protected_schemas: Mapping[str, Protected] = field(default_factory=dict)

@@ -21,7 +21,7 @@ _TYPE = (
 )
 _FRAMES = "rows|range|groups"
 
-_STANDARD: Respellings = (
+STANDARD: Respellings = (
     (r"(?:ORDER|GROUP) (by)", KEEP),
     (r"partition by|WITH recursive", KEEP),
     (r"AS ((?:NOT )?materialized) \(", ""),
@@ -39,7 +39,7 @@ _STANDARD: Respellings = (
 )
 
 POSTGRESQL: Respellings = (
-    *_STANDARD,
+    *STANDARD,
     (r"between|exists(?= \( SELECT)|within GROUP|escape(?= ')", KEEP),
     (r"(?:values|substring|trim|overlay|position|xmltable|json_table)(?= \()", KEEP),
     (r"json_object(?= \( \S+ (?:value|:) )", KEEP),
@@ -81,7 +81,7 @@ POSTGRESQL: Respellings = (
 _OPERAND = r"""(?:[a-z_][\w$]*|["'1)]|NOT|END)"""
 
 SQLITE: Respellings = (
-    *_STANDARD,
+    *STANDARD,
     (rf"{_OPERAND} (glob|regexp|match)(?= {NAME}| ['1(])", "LIKE"),
     (rf"indexed by {NAME}|NOT indexed", ""),
     (r"IS(?: NOT)?(?: DISTINCT FROM)?", "<>"),

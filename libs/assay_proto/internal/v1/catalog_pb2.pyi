@@ -173,12 +173,15 @@ class RelationFacts(_message.Message):
     KIN_FIELD_NUMBER: _builtins.int
     USES_FIELD_NUMBER: _builtins.int
     DEFINITION_FIELD_NUMBER: _builtins.int
+    OPAQUE_FIELD_NUMBER: _builtins.int
     schema: _builtins.str
     name: _builtins.str
     visible: _builtins.bool
     """Whether its name alone finds it."""
     definition: _builtins.str
     """A view's query, from an engine that does not track its columns. `uses` then says only what it may touch."""
+    opaque: _builtins.bool
+    """It shows rows of other relations, and this role cannot see which."""
     @_builtins.property
     def columns(self) -> _containers.RepeatedCompositeFieldContainer[Global___ColumnFacts]: ...
     @_builtins.property
@@ -199,10 +202,11 @@ class RelationFacts(_message.Message):
         kin: _abc.Iterable[Global___RelationName] | None = ...,
         uses: _abc.Iterable[Global___RelationUse] | None = ...,
         definition: _builtins.str = ...,
+        opaque: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["columns", b"columns", "definition", b"definition", "kin", b"kin", "name", b"name", "schema", b"schema", "uses", b"uses", "visible", b"visible"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["columns", b"columns", "definition", b"definition", "kin", b"kin", "name", b"name", "opaque", b"opaque", "schema", b"schema", "uses", b"uses", "visible", b"visible"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
