@@ -1,8 +1,5 @@
 import os
 
-# Before gRPC loads: its fork handlers can kill a child that tests start while a channel is open.
-os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
-
 import pytest
 from hypothesis import HealthCheck, settings
 

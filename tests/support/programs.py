@@ -1,9 +1,11 @@
 """Finds the servers and tools that tests need."""
 
 import os
+import secrets
 import shutil
 import socket
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -31,9 +33,11 @@ def unprivileged():
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """Below the range that outgoing connections use, or one of those could take it while its server restarts."""
+    while True:
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", 11_000 + secrets.randbelow(21_000)))
+            return probe.getsockname()[1]
 
 
 def eventually(condition, seconds=30):

@@ -332,7 +332,7 @@ class Chart(_message.Message):
     evidence: _builtins.str
     title: _builtins.str
     spec: _builtins.str
-    """A Vega-Lite specification without data, as JSON. Its fields name columns of the evidence."""
+    """A Vega-Lite specification without data, as JSON. Its fields c0, c1, … are the evidence's columns, by position."""
     def __init__(
         self,
         *,
