@@ -1,7 +1,7 @@
 """Finds sums, counts and averages over a join that can repeat their rows. Parses: isolate the caller.
 
 One row of a source *fixes* another source when the join's equalities give a whole key of the other. An aggregate is
-safe when its rows, with the GROUP BY columns, fix every source. A source with no known key is given the benefit of the doubt.
+safe when its rows, with the GROUP BY columns, fix every source. A source with no known key is taken to be fixed.
 """
 
 from collections.abc import Iterator, Sequence
@@ -89,9 +89,9 @@ class _Join:
             alias = join.alias_or_name.lower()
             natural = self._sources[alias].columns if join.method == "NATURAL" and alias in self._sources else ()
             for name in [*natural, *(each.name.lower() for each in join.args.get("using") or ())]:
-                for other in (each for each, source in self._sources.items() if name in source.columns):
-                    yield (alias, name), [(other, name)]
-                    yield (other, name), [(alias, name)]
+                for peer in (each for each, source in self._sources.items() if name in source.columns):
+                    yield (alias, name), [(peer, name)]
+                    yield (peer, name), [(alias, name)]
 
     def _columns(self, node: exp.Expr) -> list[Column]:
         columns = []

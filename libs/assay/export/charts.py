@@ -26,7 +26,7 @@ def _renderer() -> ModuleType:
     try:
         import vl_convert
     except ImportError:
-        raise ChartsUnavailable("Drawing a chart needs the charts extra: pip install 'assay[charts]'") from None
+        raise ChartsUnavailable("Drawing a chart needs an extra: pip install '.[charts]' in a checkout.") from None
     return vl_convert
 
 

@@ -76,7 +76,7 @@ def _table(result: Result, matched: set[tuple[int, int]]) -> Iterator[str]:
         lines.append([_cell(cell, (row, column) in matched) for column, cell in enumerate(result.rows[row].cells)])
     yield "\n".join(f"| {' | '.join(line)} |" for line in lines)
     if len(shown) < len(result.rows):
-        yield f"Showing {len(shown):,} of {len(result.rows):,} rows: the first {SHOWN_ROWS}, and those a figure rests on."
+        yield f"Showing {len(shown):,} of {len(result.rows):,} rows: the first {SHOWN_ROWS}, and any with a figure."
 
 
 def _cell(cell: Cell, matched: bool) -> str:

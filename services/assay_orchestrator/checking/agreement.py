@@ -73,7 +73,8 @@ def _factors(number: Numeral, series: Series, sheet: Sheet) -> list[Decimal]:
 def _percent_factors(series: Series, sheet: Sheet) -> list[Decimal]:
     """12.5% is 12.5 or 0.125. Where the column shows which it holds, it is not the other."""
     words = set(series.words)
-    if series.embedded or (words & _AMOUNTS and not words & _SHARES and "100" not in sheet.artifact.statement):
+    amounts = words & _AMOUNTS or (series.whole and "count" in sheet.statement_words)
+    if series.embedded or (amounts and not words & _SHARES and "100" not in sheet.artifact.statement):
         return []
     small = series.entries[0][0] >= -1 and series.entries[-1][0] <= 1
     scaled = bool(re.search(r"\b100(?:\.0*)?(?:::\w+)? ?\*|\* ?100\b", sheet.artifact.statement))

@@ -1,6 +1,6 @@
 """Builds a Vega-Lite specification for a result.
 
-Fields are named by position (`c0`, `c1`): a column's name may repeat, and Vega-Lite reads its dots and brackets as a path.
+Fields are named by position (`c0`, `c1`): names may repeat, and Vega-Lite reads their dots and brackets as a path.
 """
 
 import json

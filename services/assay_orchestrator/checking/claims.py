@@ -8,7 +8,7 @@ from functools import cache
 from assay_orchestrator.checking.matcher import match_claim
 from assay_orchestrator.checking.premises import Premise, filters_of, premises_of
 from assay_orchestrator.checking.sheet import Sheet, is_read
-from assay_proto.v1.report_pb2 import Claim, Support
+from assay_proto.v1.report_pb2 import Claim, Match, Support
 from assay_proto.v1.result_pb2 import Artifact
 from assay_runtime.isolation import WorkerDied, isolated
 from assay_sql.parsing import Unparsed
@@ -55,7 +55,8 @@ def _check_all(
     checked = []
     for claim in claims:
         names = list(dict.fromkeys(claim.evidence))
-        matches, problems = [], _flaws(claim, sheets)
+        matches: list[Match] = []
+        problems = _flaws(claim, sheets)
         if not problems:
             given = [*asked, *(premise for name in names for premise in premises(name))]
             matches, problems = match_claim(claim.text, [sheets[name] for name in names], objective, given)

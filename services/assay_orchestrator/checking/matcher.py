@@ -22,8 +22,9 @@ WAYS = (in_dates, in_cells, as_rank, as_row_count, as_total)
 
 _QUOTED = re.compile(r"`([^`]+)`|\"([^\"]+)\"|\u201c([^\u201c\u201d]+)\u201d|(?<!\w)'([^']+)'(?!\w)")
 _DENIAL = re.compile(
-    r"(?:^|\b(?:are|were|is|was|has|have|had|found|returned) )(no|none|nobody|nothing)\b(?! (?:other|more|longer|fewer|less))",
-    re.I,
+    r"(?:^|\b(?:are|were|is|was|has|have|had|found|returned) )(no|none|nobody|nothing)\b"
+    r"(?! (?:other|more|longer|fewer|less))",
+    re.IGNORECASE,
 )
 
 

@@ -100,9 +100,9 @@ def dated_cells(figure: Figure, sheet: Sheet) -> list[tuple[int, int]]:
 
 def _by_figure(figure: Figure, sheet: Sheet) -> Mention | None:
     for series in sheet.series:
-        if figure.number and is_key(figure, series, sheet):
-            if rows := frozenset(row for _, row in series.between(figure.number.value, figure.number.value)):
-                return Mention(figure.start, figure.end, series.column, rows)
+        key = figure.number if is_key(figure, series, sheet) else None
+        if key and (rows := frozenset(row for _, row in series.between(key.value, key.value))):
+            return Mention(figure.start, figure.end, series.column, rows)
     rows = frozenset(row for row, _ in dated_cells(figure, sheet))
     # A month that no row has still says which row is meant.
     absent = figure.number is None and not re.search(r"\d", figure.text) and any(date.month for date in sheet.dates)

@@ -40,13 +40,15 @@ _NUMERAL = re.compile(
     rf"""(?<![\w])(?:
       (?P<sign>(?<![%)])[-+\u2212\u2013])?
       (?:(?P<hours>\d{{1,9}}):(?P<minutes>\d\d)(?::(?P<seconds>\d\d(?:\.\d{{1,9}})?))?(?!\d)
-        |(?P<currency>(?:US|[ACR])?[$\u20ac\u00a3\u00a5\u20b9]\ ?|(?:USD|EUR|GBP)\ ?)?(?P<inner_sign>(?<=[$\u20ac\u00a3])-)?
+        |(?P<currency>(?:US|[ACR])?[$\u20ac\u00a3\u00a5\u20b9]\ ?|(?:USD|EUR|GBP)\ ?)?
+         (?P<inner_sign>(?<=[$\u20ac\u00a3])-)?
          (?P<digits>(?>\d{{1,3}}(?:[,\u00a0\u202f\u2009]\d{{3}})+(?!\d)|\d+)(?:\.\d+)?+|(?<!\.)\.\d++)
          (?P<exponent>e[-+]?\d{{1,3}}\b)?
          (?:(?P<place>st|nd|rd|th)\b|(?P<scale>\ ?{_LARGE}|(?:k|mm|mn|m|bn|b)\b|\ (?-i:K|M|bn)\b))?)
       |(?P<share>(?:(?:an?|{_CARDINAL})[ -](?:{"|".join(_PARTS)})s?|half)
          (?=\ (?:of|the|all|as|that|its|their|more|less|higher|lower)\b|[.,;)]|$))
-      |(?P<words>(?:{_CARDINAL}|(?:half\ )?a\ {_LARGE})(?:[ -]{_CARDINAL}|\ {_LARGE}|(?<=hundred)\ and\ {_CARDINAL}){{0,9}})
+      |(?P<words>(?:{_CARDINAL}|(?:half\ )?a\ {_LARGE})
+         (?:[ -]{_CARDINAL}|\ {_LARGE}|(?<=hundred)\ and\ {_CARDINAL}){{0,9}})
       |(?P<ordinal>{"|".join(_ORDINALS)})\b
       |(?P<multiple>twice|(?:doubl|tripl|quadrupl)(?:ed?|ing))\b(?!-|\ (?:count|precision|charg|book))
     )(?:(?:[ \u00a0-](?=\w\w|%|[sh]\b))?(?P<unit>{_UNIT})(?:(?<=\w\w)s)?(?![^\W_]))?(?![^\W_])""",
