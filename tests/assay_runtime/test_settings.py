@@ -30,14 +30,19 @@ def loaded(path, text, **overrides):
         (SHOP + "    url_file: x", "either url or url_file"),
         ("connections:\n  shop: postgresql://reader:hunter2@db/shop", "connections.shop: expected keys"),
         (SHOP.replace("shop:", "my shop:"), "letters, digits"),
-        (SHOP.replace("    url", "\turl"), "line 3"),
+        (
+            SHOP.replace("    url", "\turl"),
+            "line 3: found character '\\t' that cannot start any token. Indent with spaces",
+        ),
+        (SHOP + "model:\xa0a\n  name: b", "no-break spaces"),
+        (SHOP + "    hide: [*.email]", "Put quotes around"),
         (SHOP.replace("url: ", "url: [") + "a: b", "line 4"),
         ("- a list", "expected keys such as"),
         ("[" * 5000, "not YAML text"),
         (b"store: caf\xe9", "not YAML text"),
         ("#" * 2_000_000, "larger than"),
     ],
-    ids=range(17),
+    ids=lambda value: ascii(value[-20:]),
 )
 def test_a_mistake_is_named_and_no_password_is_shown(path, text, message):
     with pytest.raises(SetupError) as caught:

@@ -23,6 +23,13 @@ _PLAINER = {
     "string_pattern_mismatch": "expected up to 63 letters, digits, dots, hyphens and underscores",
 }
 
+# By what the text holds, up to where YAML gave up.
+_YAML_HINTS = {
+    r"\t\Z": "Indent with spaces, not tabs.",
+    "\xa0": "The file has no-break spaces, as text copied from a web page may; make them plain ones.",
+    r"\*\w*\W?\Z": 'Put quotes around a pattern that starts with *, as in "*.email".',
+}
+
 log = structlog.get_logger()
 
 
@@ -93,8 +100,10 @@ def _read(path: Path) -> dict[str, Any]:
     except OSError as error:
         raise SetupError(f"Cannot read {path}: {error.strerror}.") from None
     except yaml.MarkedYAMLError as error:  # its own text quotes the line, which may hold a password
-        place = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise SetupError(f"{path}{place}: {error.problem}.") from None
+        mark = error.problem_mark
+        place, before = (f", line {mark.line + 1}", (mark.buffer or "")[: mark.pointer + 1]) if mark else ("", "")
+        hints = [hint for pattern, hint in _YAML_HINTS.items() if re.search(pattern, before)]
+        raise SetupError(" ".join([f"{path}{place}: {error.problem}.", *hints])) from None
     except (yaml.YAMLError, RecursionError):
         raise SetupError(f"{path} is not YAML text in UTF-8 or UTF-16.") from None
     if not isinstance(data, dict | None):
