@@ -41,8 +41,8 @@ class Shield:
         request = HTTPConnection(scope)
         origin = self._origin(request)
         cookies = Cookies(request, secure=origin.startswith("https:"))
-        csrf = cookies.get("csrf")
-        if not csrf:
+        refusal, csrf = _refusal(request, origin), cookies.get("csrf")
+        if not (csrf or refusal):
             cookies.set("csrf", csrf := secrets.token_urlsafe())
         scope["state"] = {"origin": origin, "cookies": cookies, "csrf": csrf}
 
@@ -54,7 +54,7 @@ class Shield:
                     headers.append("set-cookie", cookie)
             await send(message)
 
-        await (_refusal(request, origin) or self._app)(scope, receive, send_with_policy)
+        await (refusal or self._app)(scope, receive, send_with_policy)
 
     def _origin(self, request: HTTPConnection) -> str:
         """The console's own origin, as this request names it. Empty where the host is not the console's."""

@@ -6,7 +6,7 @@ import "./panel.js";
 import { $, fill, get } from "./requests.js";
 import { follow } from "./run.js";
 
-const TYPING_MILLISECONDS = 150;
+const TYPING_MILLISECONDS = 300;
 const browse = () => fill($("entities"), get("/schema", { search: $("search").value }));
 let typing;
 

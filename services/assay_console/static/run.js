@@ -17,15 +17,14 @@ function setState(run, state) {
 }
 
 function receive(run, { line, state, parts = {} }) {
-  const thread = $("thread");
+  const log = $("log");
   const live = !run.hasAttribute("data-ended");
-  const atEnd = thread.scrollHeight - thread.scrollTop - thread.clientHeight < 40;
+  const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
   $("timeline").insertAdjacentHTML("beforeend", line);
   if (!live) return;
   for (const [id, markup] of Object.entries(parts)) $(id).innerHTML = markup;
   if (state) setState(run, state);
-  if (ENDED.includes(state)) thread.scrollTop = 0;
-  else if (atEnd) thread.scrollTop = thread.scrollHeight;
+  if (atEnd) log.scrollTop = log.scrollHeight;
 }
 
 // The browser reconnects by itself after a broken stream, but not after a refusal, such as a proxy's during a restart.

@@ -11,12 +11,14 @@ from starlette.responses import Response, StreamingResponse
 from assay_console.listing import choices, chosen, first, paged
 from assay_console.views.downloads import attachment
 from assay_console.visit import Visit
-from assay_proto.v1.audit_service_pb2 import Decision, RecordFilter, VerifyRecordsResponse
+from assay_proto.v1.audit_service_pb2 import Decision, Record, RecordFilter, RecordKind, VerifyRecordsResponse
 
 
 async def page(visit: Visit, verified: VerifyRecordsResponse | None = None) -> Response:
-    records = await paged(visit, visit.client.records(_filter(visit), page_size=200))
-    return visit.page("audit", page=records, verified=verified, choices=choices)
+    records = visit.client.records(_filter(visit), page_size=200)
+    if visit["show"] != "every record":
+        records = (record async for record in records if _is_a_call(record))
+    return visit.page("audit", page=await paged(visit, records), verified=verified, choices=choices)
 
 
 async def verify(visit: Visit) -> Response:
@@ -32,6 +34,11 @@ async def download(visit: Visit) -> Response:
             yield json.dumps(MessageToDict(record, preserving_proto_field_name=True)) + "\n"
 
     return StreamingResponse(lines(), media_type="application/jsonl", headers=attachment("assay-audit.jsonl"))
+
+
+def _is_a_call(record: Record) -> bool:
+    """One line for each thing that somebody asked: no intents, no seals, and none of Assay's probes of the schema."""
+    return record.kind == RecordKind.RECORD_KIND_OUTCOME and record.operation != "db.schema.read"
 
 
 def _filter(visit: Visit) -> RecordFilter:

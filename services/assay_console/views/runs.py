@@ -43,8 +43,8 @@ async def control(visit: Visit) -> Response:
 
 async def evidence(visit: Visit) -> Response:
     """With the cells that one claim rests on marked, or without `claim`, those of every claim."""
+    artifact = await visit.client.artifact(visit["run"], visit["evidence"])
     run = await visit.run()
-    artifact = await visit.client.artifact(run.id, visit["evidence"])
     cited = next(each for each in run.evidence if each.artifact_id == artifact.id)
     claims = [claim for number, claim in enumerate(run.report.claims) if visit["claim"] in ("", str(number))]
     cells = (cell for claim in claims for match in claim.matches for cell in match.cells)

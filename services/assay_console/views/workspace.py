@@ -8,8 +8,10 @@ from assay_console.listing import first
 from assay_console.visit import Visit
 from assay_proto.v1.connection_pb2 import Connection
 from assay_proto.v1.run_service_pb2 import Capability
+from assay_proto.v1.schema_pb2 import Entity
 
 _SHOWN_ENTITIES = 200
+_SCANNED_ENTITIES = 1000
 _WORKFLOWS = ("investigation", "analysis", "optimization", "assessment", "operations", "checkup")
 
 
@@ -28,8 +30,12 @@ async def page(visit: Visit) -> Response:
 async def schema(visit: Visit) -> Response:
     name, search = visit["connection"], visit["search"].strip()
     grounding = None if search else (await visit.client.snapshot(connection=name)).grounding
-    found = visit.client.entities(connection=name, search=search, page_size=_SHOWN_ENTITIES)
-    return visit.page("schema", entities=await first(found, _SHOWN_ENTITIES), grounding=grounding)
+    ranked = visit.client.entities(connection=name, search=search, page_size=_SHOWN_ENTITIES)
+    found = await first(ranked, _SHOWN_ENTITIES)
+    if search and not found:  # ranking goes by words, and this may be half of one
+        listed = await first(visit.client.entities(connection=name, page_size=_SCANNED_ENTITIES), _SCANNED_ENTITIES)
+        found = [entity for entity in listed if _spells(entity, search.casefold())][:_SHOWN_ENTITIES]
+    return visit.page("schema", entities=found, grounding=grounding)
 
 
 async def query(visit: Visit) -> Response:
@@ -47,7 +53,9 @@ async def modes(visit: Visit) -> Response:
     """Why agent mode cannot be had, or nothing. It is asked when someone chooses that mode, as a probe costs tokens."""
     connection = _named(await visit.client.connections(), visit["connection"])
     if not connection.agent:
-        return visit.page("modes", reason=f"Agent mode is off for {connection.name}.", plans=True)
+        return visit.page(
+            "modes", reason=f"Agent mode is off for {connection.name}, or is not open to you.", plans=True
+        )
     if visit["workflow"] == "checkup":
         return Response()
     if not connection.traits.runs_statements and visit["workflow"] != "operations":
@@ -64,6 +72,10 @@ async def modes(visit: Visit) -> Response:
     if Capability.CAPABILITY_ABSENT in (seen.tool_calling, seen.structured_arguments):
         return visit.page("modes", reason=f"{seen.model} failed its probe. {seen.message}", plans=True)
     return Response()
+
+
+def _spells(entity: Entity, part: str) -> bool:
+    return any(part in name.casefold() for name in (entity.name, *(field.name for field in entity.fields)))
 
 
 def _named(connections: list[Connection], name: str) -> Connection:
