@@ -48,6 +48,16 @@ def test_paths(form, tmp_path, monkeypatch):
         ("postgresql://h/d?password=zq&zq=zq", "malformed"),
         ("postgresql://u:zq@h/d?colour=red", "'colour'"),
         ("host=h password=zq zq", "malformed"),
+        ("clickhouse://u:zq@7/zq#q+%z@h/d", "percent-encoded"),
+        ("mongodb://u:12/zq?zq@h/d", "percent-encoded"),
+        ("druid://u:zq", "malformed"),
+        ("druid://u:zq@h:70000", "malformed"),
+        ("couchbase://u:zq@h,i", "one host"),
+        ("clickhouse://h/d?password=zq&zq=zq", "only these parameters"),
+        ("clickhouse://u:zq@h/d?authority=a.pem", "needs TLS"),
+        ("redis://:zq@h/zq", "number of a database"),
+        ("redis://:zq@h?depth=9", "from 1 to 5"),
+        ("libredb://", "must name a database file"),
         ("nosuch://u:zq@h/d", "No engine reads nosuch://"),
         ("u:zq@h/d", "no database file"),
         ("missing.db", "missing.db"),
@@ -62,3 +72,28 @@ def test_nonsense_is_named_without_any_piece_of_a_password(text, problem, tmp_pa
         describe(text, tmp_path)
     assert "zq" not in str(raised.value)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "redacted"),
+    [
+        ("clickhouse+https://u:k%407%2Fx#q+%25z@h/shop", "shop", "clickhouse+https://u@h/shop"),
+        ("jdbc:clickhouse://h:1/shop?user=u&password=k%407%2Fx%23q+%25z", "shop", "jdbc:clickhouse://h:1/shop?user=u"),
+        ("mongodb://u:k%407%2Fx#q+%25z@h,i:2/shop?tlsCertificateKeyFilePassword=p", "shop", "mongodb://u@h,i:2/shop"),
+        ("mongodb+srv://u:k%407%2Fx#q+%25z@h.example/?w=1", "mongodb", "mongodb+srv://u@h.example/?w=1"),
+        ("rediss://:k%407%2Fx#q+%25z@[::1]/2?authority=a.pem", "redis", "rediss://[::1]/2?authority=a.pem"),
+        ("druid://u:k%407%2Fx#q+%25z@h", "druid", "druid://u@h"),
+        ("couchbases://u:k%407%2Fx#q+%25z@h/my.shop", "my.shop", "couchbases://u@h/my.shop"),
+    ],
+)
+def test_server_urls_hide_the_password(text, name, redacted, tmp_path):
+    target = describe(text, tmp_path)
+    assert (target.name, target.redacted, target.password) == (name, redacted, "k@7/x#q+%z")
+    assert "k@7" not in repr(target) + str(target.options)
+
+
+@pytest.mark.parametrize("scheme", ["clickhouse", "mongodb", "redis", "druid", "couchbase"])
+def test_a_server_is_told_apart_by_all_but_its_password(scheme, tmp_path):
+    places = ["u@h/1", "v@h/1", "u@i/1", "u@h:1/1", "u@h/2", "u:password@H/1"]
+    identities = [describe(f"{scheme}://{place}", tmp_path).identity for place in places]
+    assert (len(set(identities)), identities[0]) == (5, identities[-1])

@@ -7,7 +7,7 @@ import pytest
 import pytest_asyncio
 
 from assay_proto.v1.result_pb2 import OUTCOME_FAILED, OUTCOME_UNAVAILABLE
-from tests.support.engines import supported
+from tests.support.engines import address_of, applies, supported
 from tests.support.executors import ENDLESS, STOP, cells, executor, explain, kind
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -40,7 +40,6 @@ CASES = {
         ("SELECT 1; END; UPDATE crate SET qty=0", "SYNTAX"),
     ],
 }
-ADDRESSES = {}
 # A test asks for one of these fixtures, and runs on the engines that it admits.
 ADMITS = {
     "db": lambda traits: traits.runs_statements,
@@ -58,7 +57,7 @@ def pytest_generate_tests(metafunc):
     table = next((name for name in CASES if name in metafunc.fixturenames), None)
     runs = []
     for row, module in supported():
-        if not admits(row.traits()) or metafunc.function.__name__ in getattr(module, "WITHOUT", {}):
+        if not admits(row.traits()) or not applies(module, metafunc.function):
             continue
         if not table:
             runs.append(pytest.param(module, id=row.schemes[0]))
@@ -70,9 +69,7 @@ def pytest_generate_tests(metafunc):
 
 @pytest.fixture
 def address(engine, request):
-    if engine not in ADDRESSES:
-        ADDRESSES[engine] = engine.database(request.getfixturevalue)
-    return ADDRESSES[engine]
+    return address_of(engine, request)
 
 
 @pytest_asyncio.fixture(loop_scope="module")
@@ -116,8 +113,8 @@ async def test_an_engine_for_plans_runs_nothing_that_it_is_given(plans_only):
         assert kind(await plans_only.failure(action)) == "NOT_AVAILABLE"
 
 
-async def test_privileges_are_listed(db):
-    assert (await db.result({"privileges": {}})).columns
+async def test_privileges_are_listed(any_db):
+    assert (await any_db.result({"privileges": {}})).columns
 
 
 async def test_facts_come_with_ready(db):

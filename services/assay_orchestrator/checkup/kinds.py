@@ -1,5 +1,6 @@
 """Every kind of reading that any engine gives, most urgent first, each with a line for the model."""
 
+# An engine that lacks one of these is said to.
 READINGS = {
     "blocking": "sessions that wait for locks, and those at the head of each chain",
     "sessions": "what each client session is doing",
@@ -16,4 +17,12 @@ READINGS = {
     "unindexed_foreign_keys": "foreign keys with no index on their own columns",
     "tables_without_key": "tables with no primary key or the like",
     "sizes": "tables by size",
+}
+
+# These belong to a few engines, and nobody misses them on the others.
+PARTICULAR_READINGS = {
+    "capacity": "memory or disk in use against its limit",
+    "persistence": "whether data is being saved to disk",
+    "parts": "the most parts in any one partition of each table",
+    "mutations": "mutations that have not finished, oldest first",
 }

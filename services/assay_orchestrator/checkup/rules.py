@@ -138,6 +138,31 @@ RULES = (
         ),
     ),
     Rule(
+        "capacity",
+        "resources nearly used up",
+        # A cache that evicts is meant to be full.
+        lambda row: None if "evicts" in row else _scale(row, "percent_used", (80, MEDIUM), (90, HIGH)),
+        ("Use of {resource} stands at {percent_used} %: {used} of {allowed}.",),
+    ),
+    Rule(
+        "persistence",
+        "failing saves",
+        lambda row: HIGH if row.get("state") == "failing" else None,
+        ("The last write of the {store} failed, so a restart would lose data, and writes may be refused.",),
+    ),
+    Rule(
+        "parts",
+        "tables with too many parts",
+        lambda row: _scale(row, "most_parts", (300, MEDIUM), (1000, HIGH)),
+        ("Table {table} has {most_parts} parts in a partition: merges are not keeping up with inserts.",),
+    ),
+    Rule(
+        "mutations",
+        "unfinished mutations",
+        lambda row: _scale(row, "age_seconds", (HOUR, MEDIUM), (24 * HOUR, HIGH)),
+        ("Mutation {mutation} of {table} is unfinished after {age_seconds} s.", "Parts left: {parts_to_do}."),
+    ),
+    Rule(
         "wraparound",
         "objects near wraparound",
         lambda row: _scale(row, "percent_used", (25, MEDIUM), (50, HIGH)),

@@ -7,6 +7,7 @@ import pytest
 from assay_executor.addresses import ENGINES
 from assay_executor.rows import collect
 from assay_orchestrator.checkup import READINGS, Reading, report
+from assay_orchestrator.checkup.kinds import PARTICULAR_READINGS
 from assay_orchestrator.checkup.rules import GB, HIGH, INFO, LOW, MB, MEDIUM, RULES
 from assay_proto.v1.result_pb2 import Column
 from assay_runtime.settings.connection import LimitSettings
@@ -19,6 +20,7 @@ BLOCKER = {"session": 4711, "sessions_waiting": 12, "role": "app_2", "state": "i
 OPEN = {"session": 4711, "role": "app", "state": "idle in transaction (aborted)"}
 SLOT = {"kind": "slot", "name": "cdc_1", "state": "active", "lag_size": "11 GB"}
 SERVER = {"scope": "the server", "used": 90, "allowed": 97, "idle": 0}
+MEMORY = {"resource": "memory", "used": "93 MB", "allowed": "100 MB"}
 SEQUENCE = {"sequence": "s", "column": "t.id", "ends_at": 2147483647}
 KEY = {"table": "t", "columns": "a_1, b", "referenced_table": "p", "size": "10 MB"}
 
@@ -38,6 +40,15 @@ CASES = [
     ("replication", {**SLOT, "state": "inactive"}, MEDIUM),
     ("replication", {"kind": "slot", "name": "s", "state": "lost"}, HIGH),
     ("replication", {"kind": "replica", "name": "r", "state": "streaming", "lag_seconds": 75}, MEDIUM),
+    ("capacity", {**MEMORY, "percent_used": "93.0"}, HIGH),
+    ("capacity", {**MEMORY, "percent_used": "93.0", "evicts": "allkeys-lru"}, None),
+    ("capacity", {"resource": "disk s3", "used": "1.70 TiB", "allowed": "2.00 TiB", "percent_used": 85}, MEDIUM),
+    ("persistence", {"store": "snapshot", "state": "failing"}, HIGH),
+    ("persistence", {"store": "snapshot", "state": "ok"}, None),
+    ("parts", {"table": "d.t", "most_parts": 299}, None),
+    ("parts", {"table": "d.t", "most_parts": 1200}, HIGH),
+    ("mutations", {"table": "d.t", "mutation": "mutation_12.txt", "age_seconds": 4000, "parts_to_do": 3}, MEDIUM),
+    ("replication", {"kind": "source", "name": "127.0.0.1:6379", "state": "disconnected"}, MEDIUM),
     ("wraparound", {"object": "table t", "percent_used": "9.4"}, None),
     ("wraparound", {"object": "table t", "percent_used": "61.0"}, HIGH),
     ("sequences", {**SEQUENCE, "percent_used": "49.9"}, None),
@@ -140,7 +151,7 @@ def test_with_no_reading_the_report_says_that_it_cannot_judge():
 
 
 def test_every_kind_and_column_that_is_relied_on_is_documented():
-    assert {kind for row in ENGINES for kind in row.engine().readings} == set(READINGS)
+    assert {kind for row in ENGINES for kind in row.engine().readings} == {*READINGS, *PARTICULAR_READINGS}
     lines = (ROOT / "docs/checkup.md").read_text().splitlines()
     for rule in RULES:
         documented = " ".join(line for line in lines if line.startswith(f"| `{rule.kind}`"))

@@ -2,7 +2,8 @@
 
 database(get) -> str   makes the suite's tables, at least `crate`, and gives the address; `get` fetches a fixture
 INSTEAD                optional: a statement of the suite -> the same in this engine's SQL, or None if it has none
-WITHOUT                optional: the name of a test -> why it cannot apply
+WITHOUT                optional: the name of a test or "*" -> why it cannot apply
+wrong_password(get, password) -> str   optional: the address with this percent-encoded password, which is refused
 """
 
 from importlib import import_module
@@ -18,6 +19,18 @@ CREATE TABLE big AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM
     SELECT i, CASE WHEN i <= 110000 THEN 1 END AS early FROM n;
 CREATE VIEW big_view AS SELECT i FROM big;
 """
+_addresses = {}
+
+
+def address_of(module, request):
+    """Of a database that tests share, and so leave as it is."""
+    if module not in _addresses:
+        _addresses[module] = module.database(request.getfixturevalue)
+    return _addresses[module]
+
+
+def applies(module, test):
+    return getattr(module, "WITHOUT", {}).keys().isdisjoint(["*", test.__name__])
 
 
 def supported():
