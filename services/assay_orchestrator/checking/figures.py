@@ -37,7 +37,7 @@ class Figure:
     @property
     def nouns(self) -> frozenset[str]:
         """The words that say what it counts: "overdue" and "order" in "7 overdue orders in May"."""
-        phrase = re.match(r"[a-z -]*", self.after)
+        phrase = re.match(r"[a-z _-]*", self.after)  # names are struck out with _
         words = stems(phrase[0] if phrase else "")[:3]
         return frozenset(words[: next((at for at, word in enumerate(words) if word in FUNCTION_WORDS), 3)])
 

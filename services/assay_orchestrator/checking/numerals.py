@@ -45,7 +45,7 @@ _NUMERAL = re.compile(
          (?P<digits>(?>\d{{1,3}}(?:[,\u00a0\u202f\u2009]\d{{3}})+(?!\d)|\d+)(?:\.\d+)?+|(?<!\.)\.\d++)
          (?P<exponent>e[-+]?\d{{1,3}}\b)?
          (?:(?P<place>st|nd|rd|th)\b|(?P<scale>\ ?{_LARGE}|(?:k|mm|mn|m|bn|b)\b|\ (?-i:K|M|bn)\b))?)
-      |(?P<share>(?:(?:an?|{_CARDINAL})[ -](?:{"|".join(_PARTS)})s?|half)
+      |(?P<share>(?:(?<!the\ )(?<!last\ )(?:an?|one|two|three)[ -](?:{"|".join(_PARTS)})s?|half)
          (?=\ (?:of|the|all|as|that|its|their|more|less|higher|lower)\b|[.,;)]|$))
       |(?P<words>(?:{_CARDINAL}|(?:half\ )?a\ {_LARGE})
          (?:[ -]{_CARDINAL}|\ {_LARGE}|(?<=hundred)\ and\ {_CARDINAL}){{0,9}})

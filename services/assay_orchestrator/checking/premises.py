@@ -30,6 +30,7 @@ _CONDITION_AFTER = re.compile(
     r"-[a-z]| (?:or|and) (?:more|less|fewer|\w+er|above|below|over|under|up)\b| ago\b"
     r"|(?: \w+)? (?:threshold|limit|cutoff|mark|target|window|period|percentile)\b"
 )
+_WITHIN = re.compile(r" of\b.*\b(?:within|under|below|less than|at most|or less)\b")
 _ASSERTED = re.compile(
     r"(?:\bthere (?:are|were|is|was)|^|\btotal(?:s|ed|led)?(?: is| was| of)?) ?(?:\w+ than|over|at least) $"
 )
@@ -59,6 +60,8 @@ def as_premise(figure: Figure, premises: Sequence[Premise]) -> Finds:
 def _is_condition(figure: Figure, number: Numeral, premise: Premise) -> bool:
     if figure.bound in (Bound.OVER, Bound.UNDER):
         return not _ASSERTED.search(figure.before)
+    if number.unit == PERCENT and premise.number and premise.number.value < 1 and _WITHIN.match(figure.after):
+        return True  # "90% of replies come within 95 minutes", of percentile_cont(0.9)
     if _CONDITION_BEFORE.search(figure.before) or _CONDITION_AFTER.match(figure.after):
         return True
     if number.unit != PLAIN and re.search(r"\b(?:in|for|the) $", figure.before):

@@ -9,12 +9,19 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from assay_orchestrator.checking.agreement import counts_something_else, is_strictly_inside, magnitudes, sign_agrees
+from assay_orchestrator.checking.agreement import (
+    counts_something_else,
+    is_a_rounded_count,
+    is_strictly_inside,
+    magnitudes,
+    sign_agrees,
+)
 from assay_orchestrator.checking.attachment import Subject
 from assay_orchestrator.checking.figures import Bound, Figure
 from assay_orchestrator.checking.mentions import Mention, dated_cells, is_key
 from assay_orchestrator.checking.numerals import Numeral
 from assay_orchestrator.checking.sheet import Series, Sheet
+from assay_orchestrator.checking.words import stems
 
 Cell = tuple[str, int, int]  # evidence, row and column
 
@@ -74,7 +81,7 @@ def in_cells(search: Search) -> Finds:
 
 
 def as_rank(search: Search) -> Finds:
-    """ "Canada is second": its place in the result's order, or by any of its numbers from either end."""
+    """ "Canada is second": its place in the result's order, or by one of its numbers from either end."""
     figure, sheet, number = search.figure, search.sheet, search.figure.number
     if number is None or not (number.ordinal or re.search(r"(?:#|\brank(?:ed|s)? |\bno\. |\bnumber )$", figure.before)):
         return
@@ -83,8 +90,11 @@ def as_rank(search: Search) -> Finds:
     place = int(number.value)
     from_last = re.match(r"[ -](?:lowest|smallest|least|worst|fewest|cheapest|shortest)", figure.after)
     rows = set() if from_last else {place - 1}
-    for series in sheet.series:
-        if place <= len(series.entries) and not series.identifies and not (sheet.truncated or "rank" in series.words):
+    # A column ranks only if the claim names it, or if nothing else could be meant.
+    measures = [series for series in sheet.series if not series.identifies]
+    named = [series for series in measures if set(series.words) & set(stems(search.text))]
+    for series in named or (measures if len(measures) == 1 or "order" not in sheet.statement_words else ()):
+        if place <= len(series.entries) and not (sheet.truncated or "rank" in series.words):
             value = series.entries[place - 1 if from_last else -place][0]
             rows.update(row for _, row in series.between(value, value))
     for row in sorted(rows):
@@ -118,7 +128,7 @@ def _objection_to_value(search: Search, number: Numeral, series: Series, value: 
         return Objection(
             7, f"is {'negative' if value < 0 else 'positive'} in {sheet.name}; state its direction as such"
         )
-    if counts_something_else(figure, series, sheet):
+    if counts_something_else(figure, series, sheet) or is_a_rounded_count(figure, number, value, series):
         return Objection(
             5, f"is in column {series.column + 1} of {sheet.name}, which is not what the claim says it counts"
         )

@@ -18,6 +18,7 @@ from assay_sql.provenance import Provenance
 
 _NUMBER = re.compile(r"-?\d{1,100}(?:\.\d{1,400})?(?:[eE][-+]?\d{1,3})?")
 _QUANTITY = re.compile(r"[-+$\u20ac\u00a3]{0,2}\d")
+_QUALIFIED = re.compile(r"[^\W\d]\w*\.([^\W\d]\w{3,})")
 _ID_WORDS = vocabulary("id pid oid key code zip sku")
 _DATE_PARTS = {"year": range(1800, 2200), "quarter": range(1, 5), "month": range(1, 13), "hour": range(24)}
 LONGEST_LABEL = 12
@@ -128,6 +129,8 @@ class Sheet:
     def _add_text(self, text: str, row: int, column: int) -> None:
         if not self.is_plan and len(text) < 200 and 0 < len(key := stems(text)) <= LONGEST_LABEL:
             self.labels.setdefault(key, Label(text, column)).rows.add(row)
+            if (qualified := _QUALIFIED.fullmatch(text)) and (bare := stems(qualified[1])):
+                self.labels.setdefault(bare, Label(qualified[1], column)).rows.add(row)  # "users", for `public.users`
         # The 12 of "12 Main Street" is no figure, but plans, readings, arrays and JSON keep theirs in text.
         if not self.is_query or text[0] in "[{":
             for dated in dates_in(text):

@@ -82,11 +82,12 @@ def _counts(search: Search) -> list[int]:
     if subject and (len(subject.rows) > 1 or any(len(label.rows) > 1 for label in sheet.labels.values())):
         counts.append(len(subject.rows))  # "3 are in Berlin"
     whole = re.search(r"\b(?:the|all|of|across|among|over) $", figure.before)
-    if not (subject and subject.near) or whole:
-        counts.append(sheet.size)
-    for column, words in enumerate(sheet.headings):
-        if figure.nouns.intersection(words) and (whole or not (subject and subject.near)):
-            counts.append(len({sheet.text(row, column) for row in range(sheet.size)} - {""}))
+    if whole or not (subject and subject.near):
+        named = [column for column, words in enumerate(sheet.headings) if figure.nouns.intersection(words)]
+        counts += [len({sheet.text(row, column) for row in range(sheet.size)} - {""}) for column in named]
+        # "4 regions" is not the four rows of a result by region and plan.
+        if not any(set(sheet.headings[column]) == figure.nouns for column in named):
+            counts.append(sheet.size)
     return counts
 
 

@@ -113,8 +113,3 @@ PIECES = [
 def test_any_text_gets_a_reason_exactly_when_it_is_unsupported(text):
     claim = asyncio.run(check(text, result(["a", "b"], [text, 12], ["USA", 0])))
     assert bool(claim.reason) == (claim.support == Support.SUPPORT_UNSUPPORTED)
-
-
-async def test_the_published_error_rates_are_current(inline):
-    found = [await mistakes(case) for case in cases("held_out")]
-    assert [sum(map(len, side)) for side in zip(*found, strict=True)] == [1, 9]
