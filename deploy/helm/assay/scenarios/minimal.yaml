@@ -14,6 +14,6 @@ identity:
   kubernetes: {enabled: true}
   rules:
     - subjects: ["k8s:system:serviceaccount:assay:analyst"]
-      connections: [shop]
+      connections: ["*"]
       modes: [planning, agent]
       roles: [user, auditor, admin]

@@ -40,12 +40,13 @@
   {{- $_ := set $settings "console" $console -}}
 {{- end -}}
 
-{{- toYaml $settings -}}
+{{- /* Go's YAML leaves bare some text, such as =, that Python's gives a meaning. JSON is YAML to both. */ -}}
+{{- toPrettyJson $settings -}}
 {{- end -}}
 
 {{/* What a service reads only as it starts, so that a change to this, and to no other setting, replaces its pods. */}}
 {{- define "assay.startSettings" -}}
-{{- $settings := include "assay.settings" (first .) | fromYaml -}}
+{{- $settings := include "assay.settings" (first .) | fromJson -}}
 {{- $own := dict "context" ($settings.context).embeddings "console" $settings.console -}}
 {{- list $settings.addresses (get $own (last .)) | toJson -}}
 {{- end -}}
