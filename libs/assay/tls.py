@@ -2,6 +2,7 @@
 
 import ssl
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -71,8 +72,8 @@ class RenewingChannel(grpc.aio.Channel):
     def __init__(
         self, address: str, service: str, certificates: Certificates, options: Sequence[tuple[str, Any]], **more: Any
     ) -> None:
-        options = [*options, ("grpc.ssl_target_name_override", f"assay-{service}")]
-        self._open = lambda pem: grpc.aio.secure_channel(address, grpc.ssl_channel_credentials(*pem), options, **more)
+        named = [*options, ("grpc.ssl_target_name_override", f"assay-{service}")]
+        self._open = partial(grpc.aio.secure_channel, address, options=named, **more)
         self._certificates = certificates
         # Earlier ones stay open for the calls that they carry, and gRPC disconnects them once they are idle.
         self._channels: dict[Pem, grpc.aio.Channel] = {}
@@ -82,7 +83,7 @@ class RenewingChannel(grpc.aio.Channel):
         if self._closed:
             raise grpc.aio.UsageError("Channel is closed.")
         if (pem := self._certificates.current) not in self._channels:
-            self._channels[pem] = self._open(pem)
+            self._channels[pem] = self._open(grpc.ssl_channel_credentials(*pem))
         return self._channels[pem]
 
     def _method(self, kind: str, *how: Any, **more: Any) -> Any:

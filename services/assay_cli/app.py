@@ -19,6 +19,7 @@ COMMANDS = {
     "usage": "Show who spent what.",
     "doctor": "Check the store, the model and each connection.",
     "eval": "Score a model on questions about your own data.",
+    "mcp": "Let a coding agent investigate, over the Model Context Protocol.",
     "serve": "Run the services.",
 }
 

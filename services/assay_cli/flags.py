@@ -64,10 +64,10 @@ class RunLimits(StatementLimits):
 
 
 async def run_id(client: Client, given: str, connection: str, *, finished: bool = False) -> str:
-    """The id itself, or that of the connection's latest run."""
+    """The id itself, or that of the caller's own latest run on the connection."""
     if given != LATEST:
         return given
-    async with aclosing(client.runs(connection=connection)) as runs:
+    async with aclosing(client.runs(connection=connection, actor=(await client.whoami()).subject)) as runs:
         async for run in runs:
             if run.HasField("end_time") or not finished:
                 return run.id

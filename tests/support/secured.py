@@ -70,9 +70,9 @@ class Secured:
 
 
 @asynccontextmanager
-async def secured(folder, script=(read(TOTAL), report_total), **settings):
+async def secured(folder, **settings):
     async with AsyncExitStack() as stack:
-        assay = Secured(folder, stack.enter_context(ScriptedModel(list(script))), settings)
+        assay = Secured(folder, stack.enter_context(ScriptedModel([read(TOTAL), report_total])), settings)
         for name, address in assay.addresses.items():
             site = Site(name, Config(folder / f"{name}.yaml"), address)
             await stack.enter_async_context(importlib.import_module(f"assay_{name}.service").serve(site))

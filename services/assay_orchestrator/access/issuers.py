@@ -58,7 +58,7 @@ class Issuers:
                 issuer=issuer.issuer,
                 leeway=_LEEWAY_SECONDS,
             )
-        except (jwt.PyJWTError, TypeError, OverflowError) as error:  # the last two: a key or a time of another kind
+        except jwt.PyJWTError as error:
             raise unauthenticated(f"The token was refused: {str(error).rstrip('.')}.") from None
         if float(claims["exp"]) <= time.time():
             raise unauthenticated("The token has expired.")
@@ -85,11 +85,11 @@ class _Keys:
 
     def __init__(self, issuer: IssuerSettings) -> None:
         self._issuer = issuer
-        self._keys: dict[str | None, Any] = {}
+        self._keys: dict[str | None, jwt.PyJWK] = {}
         self._asked = self._fetched = -math.inf
         self._fetch: asyncio.Task[None] | None = None
 
-    async def named(self, key_id: str | None) -> Any:
+    async def named(self, key_id: str | None) -> jwt.PyJWK:
         known = key_id in self._keys and time.monotonic() - self._fetched < STALE_SECONDS
         if time.monotonic() - self._asked >= (FRESH_SECONDS if known else RETRY_SECONDS):
             if self._fetch is None or self._fetch.done():
@@ -116,7 +116,7 @@ def _problem(error: Exception) -> str:
     return type(error).__name__ if isinstance(error, httpx.ProtocolError | UnicodeError) else str(error)
 
 
-def _fetch_keys(issuer: IssuerSettings) -> dict[str | None, Any]:
+def _fetch_keys(issuer: IssuerSettings) -> dict[str | None, jwt.PyJWK]:
     headers = {"authorization": f"Bearer {issuer.bearer_file.read_text().strip()}"} if issuer.bearer_file else {}
     trust = ssl.create_default_context(cafile=issuer.authority)
     with httpx.Client(verify=trust, headers=headers, timeout=_FETCH_SECONDS) as client:
@@ -128,6 +128,6 @@ def _fetch_keys(issuer: IssuerSettings) -> dict[str | None, Any]:
             url = private_url(found["jwks_uri"])
         published = jwt.PyJWKSet.from_dict(client.get(url).raise_for_status().json())
     signing = [key for key in published.keys if key.key_type != "oct" and key.public_key_use in (None, "sig")]
-    keys = {key.key_id: key.key for key in signing}
+    keys = {key.key_id: key for key in signing}
     # A token need not name the key where there is only one.
-    return keys | {None: signing[0].key} if len(signing) == 1 else keys
+    return keys | {None: signing[0]} if len(signing) == 1 else keys

@@ -29,7 +29,7 @@ async def list_tools(parts: Parts, request: ListToolsRequest) -> ListToolsRespon
     return ListToolsResponse(
         tools=tools.offered(Mode.MODE_AGENT, name, connection),
         instructions=prompts.instructions(Mode.MODE_AGENT, name, connection.traits),
-        model=parts.site.config.current.model.name,
+        model=parts.site.config.current.model.name or "",
     )
 
 

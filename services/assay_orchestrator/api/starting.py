@@ -3,6 +3,7 @@
 import secrets
 
 from assay_orchestrator import prompts
+from assay_orchestrator.access.caller import denied
 from assay_orchestrator.api.parts import Parts, mode_name, require_name, require_size
 from assay_orchestrator.fold import FINISHED, State
 from assay_orchestrator.ledger import listing
@@ -51,6 +52,8 @@ async def _admit(parts: Parts, request: StartRunRequest) -> Run | None:
     parent = None
     if request.parent_run_id:
         parent = await parts.ledger.load((await parts.run(request.parent_run_id)).id)
+        if parent.run.actor != parts.actor():  # an admin's, say, which the parent's owner could then delete
+            raise denied(f"Only {parent.run.actor} may follow up run {parent.run.id}.")
     connection = await parts.usable_connection(
         request.connection or (parent.run.connection if parent else ""), mode_name(request.mode)
     )

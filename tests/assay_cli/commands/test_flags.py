@@ -31,6 +31,9 @@ QUERY = ["query", "SELECT 1", "--db", "a"]
         (["runs", "artifact", "latest", "E1", "--csv", "--json"], {}, 2, "only one format"),
         (["runs", "list", "--state", "asleep"], {}, 2, "queued"),
         (["serve", "kitchen"], {}, 2, "orchestrator"),
+        (["serve", "console", "--health", "127.0.0.1:1"], {}, 2, "/healthz"),
+        (["usage", "--token-file", "none"], {}, 2, "go with --server"),
+        (["usage", "--server", "unix:none", "--token-file", "none"], {}, 2, "Cannot read none"),
         (["qeury"], {}, 2, "Did you mean 'query'"),
     ],
 )
