@@ -10,11 +10,13 @@ from assay_runtime.errors import StoreUnavailable
 
 T = TypeVar("T")
 
+# A stopping server answers CANCELLED to calls that it had not yet begun. A deadline passes while none is ready.
+_OUTAGES = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.DEADLINE_EXCEEDED)
+
 
 def is_outage(error: BaseException) -> bool:
     if isinstance(error, grpc.aio.AioRpcError):
-        # A stopping server answers CANCELLED to calls that it had not yet begun.
-        return error.code() in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
+        return error.code() in _OUTAGES
     return isinstance(error, StoreUnavailable)
 
 

@@ -82,7 +82,7 @@ async def test_a_constant_is_not_evidence(statement, supported, inline):
 
 @given(st.integers(1, 10**15), st.sampled_from(["{}", "{:,}", "${:,}.00"]))
 def test_a_cell_matches_and_its_neighbour_does_not(value, form):
-    rows = result(["n"], [value])
+    rows = result(["total"], [value])
     found = [asyncio.run(check(f"It came to {form.format(n)}.", rows)).support for n in (value, value + 1)]
     assert found == [Support.SUPPORT_MATCHED, Support.SUPPORT_UNSUPPORTED]
 
