@@ -42,6 +42,6 @@ def log_settlement(call: asyncio.Task[Settlement]) -> None:
 def _count(record: Record, connection: str) -> None:
     _CALLS.add(operation=record.operation, outcome=word(Outcome, record.outcome))
     if record.outcome == Outcome.OUTCOME_DENIED:
-        _DENIALS.add(reason=word(DenialReason, DenialReason.Value(record.reason)))
+        _DENIALS.add(reason=record.reason.removeprefix("DENIAL_REASON_").lower())
     if record.database_seconds:  # and so the connection is one that an executor has
         _DATABASE_TIME.record(record.database_seconds, {"connection": connection})

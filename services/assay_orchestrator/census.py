@@ -57,7 +57,7 @@ async def keep(site: Site, store: Store) -> None:
     async def take_census() -> None:
         try:
             _latest[:] = [await store.read(lambda db: count(db, site.config.current.progress))]
-        except BaseException:
+        except Exception:
             _latest.clear()
             raise
 

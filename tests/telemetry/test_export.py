@@ -15,6 +15,7 @@ from structlog.testing import capture_logs
 
 from assay_proto.internal.v1 import gate_service_pb2 as api
 from assay_proto.internal.v1.gate_service_pb2_grpc import GateServiceStub
+from assay_proto.v1.result_pb2 import Outcome
 from assay_runtime import telemetry
 from assay_runtime.errors import SetupError, not_found
 from assay_runtime.server import serving
@@ -97,6 +98,19 @@ def test_a_collector_that_is_down_is_logged_without_its_address(monkeypatch):
         emit()
     assert {line["event"] for line in lines} == {"telemetry problem"}
     assert "planted" not in json.dumps(lines)
+
+
+@pytest.mark.parametrize(("value", "word"), [(Outcome.OUTCOME_DENIED, "denied"), (99, "other")])
+def test_an_enums_value_as_a_label(value, word):
+    assert telemetry.word(Outcome, value) == word
+
+
+def test_a_disabled_sdk_serves_none_of_our_metrics(monkeypatch):
+    monkeypatch.setenv("OTEL_SDK_DISABLED", "true")
+    address = f"127.0.0.1:{free_port()}"
+    with telemetry.configured("gate", address):
+        COLOURS.add(colour="red")
+        assert "colours" not in httpx.get(f"http://{address}/metrics", trust_env=False).raise_for_status().text
 
 
 def test_an_unknown_protocol_is_refused(monkeypatch):

@@ -4,16 +4,18 @@ import importlib
 import logging
 import uuid
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from importlib.metadata import version
 from typing import Any
 
 import structlog
+from opentelemetry.exporter.prometheus import PrometheusMetricReader
 from opentelemetry.sdk.metrics import MeterProvider
 from opentelemetry.sdk.metrics.export import MetricReader, PeriodicExportingMetricReader
 from opentelemetry.sdk.resources import OTELResourceDetector, Resource
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
+from prometheus_client import CollectorRegistry, ProcessCollector, start_http_server
 
 from assay_runtime.errors import SetupError
 from assay_runtime.telemetry import metrics, spans
@@ -37,15 +39,28 @@ def exporting(service: str, trace_protocol: str, metric_protocol: str, metrics_a
             stack.callback(tracers.shutdown)
             spans.use(Tracing(tracers.get_tracer("assay")))
             stack.callback(spans.use, None)
-        readers = [stack.enter_context(_prometheus(metrics_address))] if metrics_address else []
-        if metric_protocol:
-            readers.append(PeriodicExportingMetricReader(_otlp(metric_protocol, "metric").OTLPMetricExporter()))
-        if readers:
-            meters = MeterProvider(readers, resource, shutdown_on_exit=False)
-            stack.callback(meters.shutdown)
-            metrics.use(meters.get_meter("assay"))
-            stack.callback(metrics.use, None)
+        if metric_protocol or metrics_address:
+            stack.enter_context(_measuring(resource, metric_protocol, metrics_address))
         yield
+
+
+@contextmanager
+def _measuring(resource: Resource, protocol: str, address: str) -> Iterator[None]:
+    readers: list[MetricReader] = []
+    registry = CollectorRegistry()
+    if protocol:
+        readers.append(PeriodicExportingMetricReader(_otlp(protocol, "metric").OTLPMetricExporter()))
+    if address:
+        readers.append(PrometheusMetricReader(scope_info_enabled=False, registry=registry))
+        ProcessCollector(registry=registry)
+    meters = MeterProvider(readers, resource, shutdown_on_exit=False)
+    metrics.use(meters.get_meter("assay"))
+    try:
+        with _scraped(address, registry) if address else nullcontext():
+            yield
+    finally:
+        metrics.use(None)
+        meters.shutdown()
 
 
 def _resource(service: str) -> Resource:
@@ -66,22 +81,17 @@ def _otlp(protocol: str, signal: str) -> Any:
 
 
 @contextmanager
-def _prometheus(address: str) -> Iterator[MetricReader]:
-    from opentelemetry.exporter.prometheus import PrometheusMetricReader
-    from prometheus_client import CollectorRegistry, ProcessCollector, start_http_server
-
+def _scraped(address: str, registry: CollectorRegistry) -> Iterator[None]:
     host, _, port = address.rpartition(":")
     if not (host and port.isdecimal() and int(port) < 2**16):
         raise SetupError(f"Cannot serve metrics on {address}: expected HOST:PORT.")
-    registry = CollectorRegistry()
-    ProcessCollector(registry=registry)
     try:
         server, _ = start_http_server(int(port), host.strip("[]"), registry)
     except OSError as error:
         raise SetupError(f"Cannot serve metrics on {address}: {error.strerror}.") from None
     with server:
         try:
-            yield PrometheusMetricReader(scope_info_enabled=False, registry=registry)
+            yield
         finally:
             server.shutdown()
 

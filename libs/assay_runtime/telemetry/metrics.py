@@ -27,8 +27,8 @@ def measuring() -> bool:
 
 
 def word(enum: Any, value: int) -> str:
-    """A proto enum's value as a label: RUN_STATE_QUEUED is "queued"."""
-    name: str = enum.Name(value)
+    """A proto enum's value as a label: RUN_STATE_QUEUED is "queued". One from a newer neighbour is "other"."""
+    name: str = enum.Name(value) if value in enum.DESCRIPTOR.values_by_number else "other"
     return name.removeprefix(enum.Name(0).removesuffix("UNSPECIFIED")).lower()
 
 

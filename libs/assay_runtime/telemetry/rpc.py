@@ -9,7 +9,6 @@ from typing import Any
 import grpc
 from structlog.contextvars import bind_contextvars, get_contextvars
 
-from assay_runtime.errors import Refusal
 from assay_runtime.telemetry.metrics import Histogram, measuring
 from assay_runtime.telemetry.spans import is_tracing, span, traceparent
 
@@ -82,7 +81,5 @@ def _ending(status: str, *, failed: bool) -> dict[str, str]:
 def _status(error: BaseException, context: Any) -> grpc.StatusCode:
     if isinstance(error, asyncio.CancelledError):
         return grpc.StatusCode.CANCELLED
-    if isinstance(error, Refusal):
-        return error.code
     code: grpc.StatusCode = context.code() if isinstance(error, grpc.aio.AbortError) else grpc.StatusCode.INTERNAL
     return code
