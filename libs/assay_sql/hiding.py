@@ -43,6 +43,10 @@ class _Entry:
         self._parts = [part.casefold().replace("[", "[[]") for part in parts]
 
     def _is(self, *names: str) -> bool:
+        # A name that is itself a path, like the nested field address.city, needs no quotes.
+        return self._fits(names) or ("." in "".join(names) and self._fits(".".join(names).split(".")))
+
+    def _fits(self, names: Sequence[str]) -> bool:
         return len(names) == len(self._parts) and all(map(fnmatchcase, map(str.casefold, names), self._parts))
 
     def entity(self, schema: str, name: str) -> bool:
@@ -52,7 +56,7 @@ class _Entry:
         return self._is(name, column) or self._is(schema, name, column)
 
     def column_of_any(self, tables: Sequence[tuple[str, str]], column: str) -> bool:
-        fits = len(self._parts) > 1 and fnmatchcase(column.casefold(), self._parts[-1])
+        fits = len(self._parts) > 1 and ("." in column or fnmatchcase(column.casefold(), self._parts[-1]))
         return fits and any(self.column(schema, name, column) for schema, name in tables)
 
 

@@ -92,6 +92,7 @@ class View:
                 field.ClearField("default_expression")
                 field.ClearField("enum_labels")
         if hidden:
+            _drop_nested(entity)
             _withhold_expressions(entity, hidden)
         return entity
 
@@ -111,6 +112,14 @@ class View:
 
     def _with_notes(self, comment: str, subjects: Sequence[str]) -> str:
         return "; ".join(filter(None, [*(self._notes.get(subject.casefold()) for subject in subjects), comment]))
+
+
+def _drop_nested(entity: Entity) -> None:
+    """What is inside a hidden part of a document is not even named, since its names may be data."""
+    inside = tuple(f"{field.name}." for field in entity.fields if field.hidden and "object" in field.type)
+    for place in reversed(range(len(entity.fields))):
+        if entity.fields[place].name.startswith(inside):
+            del entity.fields[place]
 
 
 def _withhold_expressions(entity: Entity, hidden: Sequence[str]) -> None:

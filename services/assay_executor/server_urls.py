@@ -13,7 +13,7 @@ _URL = re.compile(
     r"(?i)(?:jdbc:)?(?P<scheme>[a-z]+)(?P<driver>\+\w+)?://(?:(?P<user>[^@/:]*)(?::(?P<password>[^@/]*))?@)?"
     r"(?P<hosts>[^@/?]+)(?:/(?P<path>[^@/?]*)/?)?(?:\?(?P<query>[^@]*))?"
 )
-_HOST = re.compile(r"(?a)(?P<host>[\w.-]+|\[[\da-fA-F:.]+\])(?::(?P<port>\d{1,5}))?")
+_HOST = re.compile(r"(?a)(?P<host>[\w-]{1,63}(?:\.[\w-]{1,63})*\.?|\[[\da-fA-F:.]+\])(?::(?P<port>\d{1,5}))?")
 _SECRET = re.compile(r"(?i)[^=]*(password|secret|token|properties)")
 
 

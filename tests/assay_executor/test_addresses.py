@@ -51,6 +51,7 @@ def test_paths(form, tmp_path, monkeypatch):
         ("clickhouse://u:zq@7/zq#q+%z@h/d", "percent-encoded"),
         ("mongodb://u:12/zq?zq@h/d", "percent-encoded"),
         ("druid://u:zq", "malformed"),
+        ("redis://u:zq@a..b", "malformed"),
         ("druid://u:zq@h:70000", "malformed"),
         ("couchbase://u:zq@h,i", "one host"),
         ("clickhouse://h/d?password=zq&zq=zq", "only these parameters"),

@@ -1,6 +1,10 @@
+from pathlib import Path
+
 import pytest
 
+from assay_executor.addresses import describe
 from assay_executor.clickhouse.engine import ClickHouse
+from assay_executor.http_api import connect
 from assay_proto.v1.schema_pb2 import ENTITY_KIND_VIEW
 from tests.support.engines import clickhouse
 from tests.support.engines.clickhouse import execute, new, old, url
@@ -117,3 +121,9 @@ async def test_one_unreadable_table_costs_only_its_own_columns():
 async def test_a_failure_is_never_taken_for_an_empty_reading(status, body, expected):
     with StandIn(lambda request: (status, body)) as server:
         assert kind(await failure(reading(url(server.server_port), "sessions"))) == expected
+
+
+async def test_the_server_holds_a_request_read_only_whatever_the_user_may_do():
+    async with connect(describe(url(old(), login=""), Path())) as api:
+        answer = await api.request("/", {"query": "DROP TABLE shop.crate"})
+    assert b"readonly" in answer.body

@@ -48,7 +48,8 @@ async def assert_alive_and_ungrounded(url, reason, tmp_path, capfd):
 
 
 @pytest.mark.parametrize("row", ENGINES, ids=lambda row: row.schemes[0])
-async def test_an_unreachable_database_leaves_a_planning_run_alive(row, tmp_path, capfd):
+async def test_an_unreachable_database_leaves_a_planning_run_alive(row, tmp_path, capfd, monkeypatch):
+    monkeypatch.setattr("assay_executor.mongodb.engine.CONNECT_SECONDS", 0.3)  # its driver keeps trying that long
     scheme = row.schemes[0]
     if scheme in ("sqlite", "duckdb", "libredb"):
         await assert_alive_and_ungrounded(f"{tmp_path}/gone.{scheme}", "no database file", tmp_path, capfd)
@@ -77,7 +78,9 @@ async def test_an_engine_for_plans_opens_what_its_traits_allow(engine, traits, r
         readings = (await assay.client.connections())[0].traits.readings
         findings = (await assay.client.check_connection()).findings
 
-    planning, operating = (str(asked.messages) for asked in assay.model.requests[:2])
+    planning, operating = (
+        "\n".join(message["content"] for message in asked.messages) for asked in assay.model.requests[:2]
+    )
     assert planned.grounding.freshness == operations.grounding.freshness == FRESHNESS_FRESH
     assert (planned.plan.kind, planned.plan.names) == (STATEMENT_KIND_NOT_APPLICABLE, NAME_CHECK_NOT_APPLICABLE)
     assert not planned.plan.problems
@@ -96,3 +99,24 @@ async def test_an_engine_for_plans_opens_what_its_traits_allow(engine, traits, r
     assert (bool(checkup.report.claims), bool(checkup.report.unanswerable)) == (bool(readings), not readings)
     assert SUPPORT_UNSUPPORTED not in [claim.support for claim in checkup.report.claims]
     assert FINDING_LEVEL_ERROR not in [finding.level for finding in findings]
+
+
+@pytest.mark.parametrize(
+    ("scheme", "entry", "expected"),
+    [
+        ("mongodb", "crate.size", {"size": True}),
+        ("mongodb", "shop.crate.size.width", {"size": False, "size.width": True}),
+        ("couchbase", "crate.size.*", {"size": False, "size.width": True}),
+        ("couchbase", "my.shop.stock.crate", None),
+        ("couchbase", "my.shop.stock", None),
+        ("redis", "crate:*", None),
+    ],
+)
+async def test_hide_takes_paths_and_patterns(scheme, entry, expected, request):
+    engine = next(module for row, module in supported() if scheme in row.schemes)
+    async with investigating(address_of(engine, request), [], connection={"hide": [entry]}) as assay:
+        crate = [entity async for entity in assay.client.entities() if entity.name.startswith("crate")]
+        findings = (await assay.client.check_connection()).findings
+    shown = [{field.name: field.hidden for field in each.fields if "size" in field.name} for each in crate]
+    assert shown == ([expected] if expected else [])
+    assert entry not in str(findings)  # as an entry that hides nothing would be

@@ -1,10 +1,12 @@
 """What the engines that speak HTTP share, and Druid and Couchbase against stand-ins."""
 
+import ssl
 import threading
 
 import pytest
 
 from assay_executor import http_api
+from tests.support.certificates import Authority
 from tests.support.engines import couchbase, druid
 from tests.support.executors import kind
 from tests.support.loopback import StandIn
@@ -44,11 +46,14 @@ async def test_an_answer_is_bounded_in_size_and_time(monkeypatch):
         done.set()
 
 
-async def test_tls_is_used_when_asked_for():
-    with StandIn(druid.answer) as server:
-        assert "SSL" in (await failure(schema(server.url("druids")))).message
+async def test_tls_trusts_only_the_authority_that_is_named(tmp_path):
+    authority, tls = Authority(tmp_path), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.ca.issue_cert("127.0.0.1").configure_cert(tls)
+    with StandIn(druid.answer, tls=tls) as server:
+        assert "CERTIFICATE_VERIFY_FAILED" in (await failure(schema(server.url("druids")))).message
         assert "authority file" in (await failure(schema(server.url("druids") + "?authority=absent.pem"))).message
-    assert not server.requests
+        assert not server.requests
+        assert "crate" in await schema(f"{server.url('druids')}?authority={authority.path}")
 
 
 async def test_druid_counts_only_segments_that_are_live_and_known():

@@ -68,6 +68,7 @@ async def test_a_view_that_never_answers_costs_only_itself(root):
     root.slow.fine.insert_one({"qty": 1})
     root.slow.create_collection("endless", viewOn="fine", pipeline=pipeline)
     found = await schema(url("slow"), statement_seconds=6)
+    root.drop_database("slow")
     assert re.search("time limit|MaxTimeMSExpired|NetworkTimeout", found["endless"].note)
     assert "qty" in types(found["fine"])
 

@@ -1,10 +1,11 @@
 from string import ascii_lowercase
 
 from assay_executor.redis import engine, readings
+from tests.support.certificates import Authority
 from tests.support.engines.redis import admin, port, start, url
 from tests.support.executors import kind
 from tests.support.investigations import investigating
-from tests.support.programs import eventually
+from tests.support.programs import eventually, free_port
 from tests.support.surveys import count, failure, reading, schema, types
 
 
@@ -58,3 +59,11 @@ async def test_readings_name_no_key():
     assert len((await reading(follower, "persistence"))[0]) == 3
     (memory,), _ = await reading(follower, "capacity")
     assert (memory["allowed"], memory["evicts"]) == ("100 MB", None)
+
+
+async def test_tls_trusts_only_the_authority_that_is_named(tmp_path):
+    tls, secure = Authority(tmp_path).issue("redis", "127.0.0.1"), free_port()
+    files = ["--tls-cert-file", tls["certificate"], "--tls-key-file", tls["key"]]
+    start("--tls-port", str(secure), "--tls-auth-clients", "no", *files)
+    assert await schema(f"rediss://127.0.0.1:{secure}?authority={tls['authority']}") == {}
+    assert kind(await failure(schema(f"rediss://127.0.0.1:{secure}"))) == "UNREACHABLE"

@@ -24,7 +24,8 @@ class Embedder:
             import onnxruntime
             from tokenizers import Tokenizer
         except ImportError:
-            raise SetupError("context.embeddings needs the extra: pip install 'assay[embeddings]'.") from None
+            message = "context.embeddings needs its extra. In a checkout of Assay: pip install '.[embeddings]'"
+            raise SetupError(message) from None
         folder = beside / Path(model).expanduser()
         try:
             if not folder.is_dir():

@@ -118,6 +118,8 @@ def _client(target: Target, limits: Limits) -> Client:
         return Client(
             target.options["uri"],
             appname="assay",
+            # A client lasts for one call, and needs no standing request for news of the servers.
+            serverMonitoringMode="poll",
             # The driver passes this on as each command's maxTimeMS, so the server holds to it too.
             timeoutMS=max(1, round(limits.statement_seconds * 1000)),
             datetime_conversion="DATETIME_AUTO",

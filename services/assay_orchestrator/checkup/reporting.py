@@ -48,8 +48,8 @@ def report(readings: Sequence[Reading], kinds_lacking: Sequence[str]) -> Report:
         evidence, result = taken["sizes"]
         if text := _say(["The largest table is {table}, at {size}."], next(_rows(result), {})):
             claims.append(Claim(text=text, evidence=[evidence], severity=SEVERITY_INFO))
-    unanswerable = "" if claims else "No reading was whole enough to judge the database by."
-    return Report(claims=claims, caveats=caveats, unanswerable=unanswerable)
+    why = "No reading was whole enough" if readings else "This engine has no readings"
+    return Report(claims=claims, caveats=caveats, unanswerable="" if claims else f"{why} to judge the database by.")
 
 
 def _findings(rule: Rule, evidence: str, result: Result) -> list[Claim]:
