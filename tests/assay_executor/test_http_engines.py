@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from assay_executor import http_api
+from assay_executor import http_api, survey
 from tests.support.certificates import Authority
 from tests.support.engines import couchbase, druid
 from tests.support.executors import kind
@@ -99,3 +99,18 @@ async def test_a_login_that_is_lost_midway_fails_the_read_rather_than_empty_it()
 
     with StandIn(answer) as server:
         assert kind(await failure(schema(server.url("couchbase")))) == "UNREACHABLE"
+
+
+async def test_collections_that_hang_are_listed_without_fields_within_the_deadline(monkeypatch):
+    done = threading.Event()
+
+    def answer(request):
+        return (200, done.wait(30)) if "AS d" in request.body["statement"] else couchbase.answer(request)
+
+    monkeypatch.setitem(couchbase.SOURCES, "system:keyspaces", [{"name": f"b{n}"} for n in range(40)])
+    monkeypatch.setattr(survey, "_FILLING_SHARE", 0.02)
+    with StandIn(answer) as server:
+        found = await schema(server.url("couchbase"), statement_seconds=25)
+        done.set()
+    assert "not read within the time limit" in found["_default"].note
+    assert len(server.requests) < 40

@@ -21,6 +21,7 @@ async def test_namespaces_are_read_past_a_lock_and_a_torn_tail_and_nothing_is_to
     for file, content in files.items():
         file.write_bytes(content)
     found = await schema(f"libredb:///{folder}/shop.libredb")
+    assert {each.name for each in engine.read_file(f"{folder}/shop.libredb")} == set(found)
     assert {name: count(each) for name, each in found.items()} == {"*": 1, "crate": 3, "note": 2, "odd": 0, "seen:*": 2}
     assert (types(found["crate"]), found["crate"].keys[0].fields) == (COLUMNS, ["id"])
     assert types(found["note"]) == {"by": "object", "by.name": "string"}

@@ -6,7 +6,7 @@ from bson import Decimal128, Int64
 
 from assay_executor.mongodb.readings import KINDS, members
 from assay_proto.v1.schema_pb2 import ENTITY_KIND_VIEW
-from tests.support.engines.mongodb import admin, url
+from tests.support.engines.mongodb import admin, start, url
 from tests.support.executors import kind
 from tests.support.surveys import count, failure, reading, schema, types
 
@@ -96,6 +96,12 @@ async def test_readings_name_no_value(root):
         "sales.readings": None,
     }
     assert {row["index"]: row["needed_for"] for row in taken["unused_indexes"]}["seen_1"] == "uniqueness"
+
+
+async def test_an_empty_server_on_its_own_has_no_replication_to_report():
+    address = f"mongodb://127.0.0.1:{start()}"
+    assert await reading(address, "replication") == ([], [])
+    assert await schema(address) == {}
 
 
 def test_members_come_worst_first():

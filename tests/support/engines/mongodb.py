@@ -6,15 +6,21 @@ from tests.support.loopback import ENCODED, PASSWORD, launch, scratch
 from tests.support.programs import eventually, free_port, program
 
 
+def start(*more):
+    folder, port = scratch(), free_port()
+    options = [f"--port={port}", "--bind_ip=127.0.0.1", "--nounixsocket", f"--dbpath={folder}", *more]
+    options += ["--wiredTigerCacheSizeGB=0.25", "--setParameter=diagnosticDataCollectionEnabled=false"]
+    launch([program("mongod"), *options], folder, port)
+    return port
+
+
 @cache
 def port():
     """A replica set of one. `reader` may read and monitor, and `narrow` may only find in one collection."""
-    folder, port = scratch(), free_port()
-    (folder / "key").write_text("onlyfortests")
-    (folder / "key").chmod(0o600)
-    options = [f"--port={port}", "--bind_ip=127.0.0.1", "--nounixsocket", f"--dbpath={folder}", "--replSet=tests"]
-    options += [f"--keyFile={folder}/key", "--wiredTigerCacheSizeGB=0.25"]
-    launch([program("mongod"), *options, "--setParameter=diagnosticDataCollectionEnabled=false"], folder, port)
+    key = scratch() / "key"
+    key.write_text("onlyfortests")
+    key.chmod(0o600)
+    port = start("--replSet=tests", f"--keyFile={key}")
     with MongoClient("127.0.0.1", port, directConnection=True) as first:
         first.admin.command("replSetInitiate", {"_id": "tests", "members": [{"_id": 0, "host": f"127.0.0.1:{port}"}]})
         eventually(lambda: first.admin.command("hello")["isWritablePrimary"], 60)
