@@ -46,6 +46,7 @@ class _Join:
         self._given = {column for each in _grouping(self._select) for column in self._columns(each)}
         # Each column, with those that it can be computed from.
         self._rules = list(self._equalities())
+        self._given |= {column for column, needs in self._rules if not needs}  # WHERE c.name = 'Games'
 
     def fan_outs(self, dialect: str) -> Iterator[FanOut]:
         for call in self._scope.find_all(exp.Sum, exp.Count, exp.Avg):
@@ -74,7 +75,7 @@ class _Join:
                 return [alias for alias in self._sources if alias not in fixed]
 
     def _equalities(self) -> Iterator[tuple[Column, list[Column]]]:
-        joins = self._select.args["joins"]
+        joins = list(self._scope.find_all(exp.Join))  # those in brackets too: a LEFT JOIN (b JOIN c ON ...) ON ...
         where = self._select.args.get("where")
         for condition in filter(None, [where and where.this, *(join.args.get("on") for join in joins)]):
             for test in (

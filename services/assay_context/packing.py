@@ -11,6 +11,8 @@ from assay_context.tokens import estimate
 
 # With fewer tokens than this each, it is better to show fewer entities.
 _USEFUL_TOKENS = 60
+# So few are worth naming: "revenue" does not rank `payment`, but a model that sees the name will ask for it.
+_NAMED_OMISSIONS = 30
 
 
 class Packed(NamedTuple):
@@ -50,7 +52,11 @@ def pack(scene: Scene, question: str, ranked: Sequence[Name], max_tokens: int) -
     asked = set(prose_terms(explained(scene, question)))
     blocks = _blocks(scene, ranked, asked, left)
     texts = {name: text for name, text in zip(blocks, fitted(list(blocks.values()), left), strict=True) if text}
-    return Packed(_heading(scene, len(texts), notices) + "".join(texts.values()) + meanings, list(texts))
+    text = _heading(scene, len(texts), notices) + "".join(texts.values()) + meanings
+    if texts and 0 < len(scene.view.entries) - len(texts) <= _NAMED_OMISSIONS:
+        rest = one_line(f"Left out: {', '.join(scene.label(name) for name in scene.view.names if name not in texts)}")
+        text += f"{rest}\n" if estimate(f"{text}{rest}\n") <= max_tokens else ""
+    return Packed(text, list(texts))
 
 
 def _blocks(scene: Scene, ranked: Sequence[Name], asked: set[str], tokens: int) -> dict[Name, Block]:

@@ -35,6 +35,7 @@ def test_a_pack_holds_what_a_statement_needs():
         '"user" /* Buyers */: id text\n'
         "public.site (materialized view):\n"
         "  note: Not readable.\n"
+        "Left out: far\n"
     )
 
 
@@ -98,7 +99,7 @@ entities = st.builds(Entity, name=texts, comment=texts, note=texts, fields=st.li
 def test_any_schema_fits_its_budget_with_one_line_for_each_entity(listed, question, tokens):
     text, names = packed(scene_of(listed, glossary=((question, "mean\ning"),)), question, tokens)
     assert estimate(text) <= tokens
-    lines = [line for line in text.splitlines()[1:] if not line.startswith(("  note: ", "  likely", "Glossary: "))]
+    lines = [line for line in text.splitlines()[1:] if not line.startswith(("  note: ", "  likely", "Glo", "Left"))]
     assert len(lines) == len(names)
 
 

@@ -66,6 +66,7 @@ def test_a_search_gives_only_matches_and_their_neighbours():
         ("id film_id", [table("film_text", "film_id"), table("film", "film_id")], "film_id film.film_id"),
         ("o_orderkey o_custkey o_sum", [table("customer", "c_custkey c_a c_b")], "o_custkey customer.c_custkey"),
         ("id aid", [table("author", "aid name")], "aid author.aid"),
+        ("id pid", [table("paper", "abstract pid"), table("paper_topic", "pid tid")], "pid paper.pid"),
         ("id owner", [table("owner", "n", keys=[Key(fields=["n"], primary=True)])], "owner owner.n"),
         ("id category", [table("category", [Field(name="id", type="integer")])], None),
         ("id name", [table("other", "id name")], None),

@@ -64,6 +64,7 @@ def _key(entity: Entity, columns: Mapping[str, tuple[str, ...]]) -> str:
     likely: list[Sequence[str]] = [key.fields for key in entity.keys if key.primary]
     likely += [[name] for name, terms in columns.items() if terms in (("id",), (*name_terms(entity.name), "id"))]
     likely += [key.fields for key in entity.keys]
+    likely += [[name] for name in columns if _is_initialled(name_terms(entity.name), columns[name])]
     likely += [[name] for name in list(columns)[:1] if _is_key(columns[name])]
     return likely[0][0] if likely and len(likely[0]) == 1 and likely[0][0] in columns else ""
 
@@ -74,11 +75,18 @@ def _aliases(table: tuple[str, ...], key: tuple[str, ...], prefix: int) -> dict[
         if (alias := "".join(key[start:])) not in _KEY_ENDINGS and (_is_key(key) or len(key) > 1):
             # `film_id` is the key of `film` sooner than that of `film_text`.
             aliases[alias] = 1 + ("".join(table)[:1] == alias[:1]) + (alias[:3] in "".join(table))
+    if _is_initialled(table, key):
+        aliases["".join(key)] = 3
     for start in range(len(table)):
         for ending in (key[-1], "id", *([""] if start == 0 else [])):
             alias = "".join(table[start:]) + ending
             aliases[alias] = max(aliases.get(alias, 0), 4 if start == 0 else 2)
     return aliases
+
+
+def _is_initialled(table: tuple[str, ...], column: tuple[str, ...]) -> bool:
+    """`pid` is the key of `publication`, and not of `publication_keyword`."""
+    return len(table) == 1 and "".join(column) == f"{table[0][:1]}id"
 
 
 def _spellings(terms: tuple[str, ...], prefix: int) -> list[str]:

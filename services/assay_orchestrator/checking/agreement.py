@@ -20,6 +20,7 @@ _FALLS = vocabulary("drop decline decrease loss lost reduction")
 _MEASURE = re.compile(r"((?:[a-z]+ ){1,2})(?:of|is|was|are|were) (?:about |only |just )?$")
 _PLURAL = re.compile(r"(?: [a-z_]+)? [a-z]{3,}s\b")
 _AVERAGE = re.compile(r"\b(?:averag\w+|mean|median|typical\w*|per)\b")
+_SPREAD = re.compile(r"\d(?: ?[\w%]+){0,2},? over $|\b(?:spread|averaged|summed|measured) over $")
 _OWING = re.compile(r"\b(?:refund|overdra|owe|owing|debit|negative|loss|below|short|withdr|outflow|credit)")
 
 
@@ -34,6 +35,8 @@ def is_strictly_inside(figure: Figure, magnitude: Decimal, low: Decimal, high: D
     """ "More than 5" is not 5, though "at least 5" is."""
     if not figure.before.endswith(("than ", "over ", "under ", "above ", "below ")) or "no " in figure.before[-14:]:
         return True
+    if figure.before.endswith("over ") and figure.nouns and _SPREAD.search(figure.before):
+        return True  # "it averaged 90 s over 15 sessions"
     return magnitude != (low if figure.bound == Bound.OVER else high)
 
 

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import chain, pairwise
 
 from assay_orchestrator.checking.attachment import subject_of
 from assay_orchestrator.checking.derivation import derive, goes_the_wrong_way
-from assay_orchestrator.checking.figures import Figure, figures_in
+from assay_orchestrator.checking.figures import Figure, figures_in, span
 from assay_orchestrator.checking.mentions import Mention, labels_in, mentions_in, strangers_in
 from assay_orchestrator.checking.numerals import numerals_in
 from assay_orchestrator.checking.premises import Premise, as_premise
@@ -90,9 +89,13 @@ def _searches(text: str, figures: list[Figure], sheet: Sheet, labels: list[Menti
 
 def _in_notes(figure: Figure, sheets: Sequence[Sheet]) -> Iterable[Found]:
     """Such as the size of a sample."""
+    if (number := figure.number) is None:
+        return
+    low, high = span(figure, number, whole=False)
     notes = (note for sheet in sheets for note in sheet.artifact.result.notes)
-    for numeral in chain.from_iterable(map(numerals_in, notes)):
-        if figure.number == replace(numeral, start=figure.start, end=figure.end):
+    for noted in chain.from_iterable(map(numerals_in, notes)):
+        values = (noted.value * noted.unit.worths[0] / worth for worth in number.unit.worths)
+        if noted.unit.dimension == number.unit.dimension and any(low <= value <= high for value in values):
             yield Found()
 
 

@@ -19,6 +19,7 @@ from assay_sql.provenance import Provenance
 _NUMBER = re.compile(r"-?\d{1,100}(?:\.\d{1,400})?(?:[eE][-+]?\d{1,3})?")
 _QUANTITY = re.compile(r"[-+$\u20ac\u00a3]{0,2}\d")
 _QUALIFIED = re.compile(r"[^\W\d]\w*\.([^\W\d]\w{3,})")
+_CLOCK = re.compile(r"([01]\d|2[0-3]):(\d\d):(\d\d)")
 _ID_WORDS = vocabulary("id pid oid key code zip sku")
 _DATE_PARTS = {"year": range(1800, 2200), "quarter": range(1, 5), "month": range(1, 13), "hour": range(24)}
 LONGEST_LABEL = 12
@@ -117,6 +118,8 @@ class Sheet:
             self.dates[date].append((row, column))
         elif not self._add_quantity(text, row, column):
             self._add_text(text, row, column)
+        elif clock := _CLOCK.fullmatch(text):  # a time of day, as well as a duration
+            self.dates[period(hour=int(clock[1]), minute=int(clock[2]), second=int(clock[3]))].append((row, column))
 
     def _add_quantity(self, text: str, row: int, column: int) -> bool:
         """A cell such as `2424 kB`, `$1,200.00` or `4 days 24:36:28`."""

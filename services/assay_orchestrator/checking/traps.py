@@ -35,11 +35,14 @@ async def traps(artifact: Artifact, entities: Sequence[Entity], dialect: str) ->
         found = await isolated(fan_outs, artifact.statement, dialect, list(entities), cpu_seconds=PARSE_SECONDS)
     except (Unparsed, WorkerDied, RecursionError):
         return []
+    aggregates: dict[tuple[str, str], list[str]] = {}
+    for each in found:
+        aggregates.setdefault((each.repeated, each.by), []).append(each.aggregate)
     return [
-        f"{each.aggregate} may be too high or skewed: by the keys, one row of {each.repeated} can join several rows of "
-        f"{each.by}, and then counts once for each. Aggregate before the join, or filter with EXISTS, or say in a "
+        f"{' and '.join(calls)} may be too high or skewed: by the keys, one row of {repeated} can join several rows of "
+        f"{by}, and then counts once for each. Aggregate before the join, or filter with EXISTS, or say in a "
         "caveat why this is intended."
-        for each in found
+        for (repeated, by), calls in aggregates.items()
     ]
 
 

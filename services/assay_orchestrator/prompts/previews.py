@@ -38,7 +38,7 @@ def preview(evidence: Evidence, result: Result, size: Size = FULL) -> str:
     if result.truncated:
         heading += ", truncated: more rows exist, so give no count or total from this"
     if shown < count:
-        heading += f". Only the first {shown} are shown"
+        heading += f". You are shown the first {shown}"
     remarks = "\n".join([*result.notes, *evidence.warnings])
     return "\n".join(
         [heading, untrusted("\n".join(lines)), *([f"Take care:\n{untrusted(remarks)}"] if remarks else [])]

@@ -24,8 +24,8 @@ EvidenceId = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=Tr
 class Claim(Arguments):
     text: Sentence
     evidence: list[EvidenceId] = Field(max_length=30)
-    severity: Literal["info", "low", "medium", "high"] | None = None
-    fix: Statement | None = None
+    severity: Literal["info", "low", "medium", "high"] | None = Field(None, description="Only for a defect")
+    fix: Statement | None = Field(None, description="A statement that mends that defect")
 
 
 class Recommendation(Arguments):

@@ -13,6 +13,7 @@ from assay_proto.internal.v1.action_pb2 import Action, Read
 from assay_proto.internal.v1.gate_service_pb2 import CallDirectRequest
 from assay_proto.internal.v1.gate_service_pb2_grpc import GateServiceStub
 from assay_proto.v1.result_pb2 import OUTCOME_DENIED, OUTCOME_OK
+from tests.support.investigations import call, investigating
 from tests.support.sites import running
 
 SOURCES = [
@@ -56,6 +57,22 @@ async def test_no_marker_reaches_a_reply_a_log_or_the_store(shop, judge, tmp_pat
     assert b"password_hash" in stored
     assert b"MARKER" not in stored.upper()
     assert "MARKER" not in (caplog.text + "".join(capfd.readouterr())).upper()
+
+
+async def test_no_marker_reaches_a_prompt_or_an_artifact_by_any_tool(shop, tmp_path):
+    tables = ["staff", "customer", "roster", "contacts", "payroll"]
+    calls = [("query_read", {"statement": statement}) for statement in statements(60)]
+    calls += [("query_explain", {"statement": statement, "analyze": True}) for statement in statements(20)]
+    calls += [("profile_table", {"table": table}) for table in tables]
+    calls += [("monitor_snapshot", {"kind": kind}) for kind in ("sizes", "sessions", "slow_statements")]
+    calls += [("schema_describe", {"names": tables}), ("schema_search", {"text": "payroll email password"})]
+    script = [*(calls[at : at + 15] for at in range(0, len(calls), 15)), call("report_compose", unanswerable="No.")]
+    limits = {"statements": 200, "repairs": 200}
+    async with investigating(shop["url"], script, connection={**shop, "limits": limits}) as assay:
+        run = await assay.ask("Show me the staff.")
+    assert (len(assay.model.requests[-1].replies), len(run.evidence) > 5) == (len(calls), True)
+    assert "MARKER" not in str(assay.model.requests[-1].body).upper()
+    assert not any(b"MARKER" in path.read_bytes().upper() for path in (tmp_path / "home").iterdir())
 
 
 async def test_no_keyword_used_as_an_alias_gets_past(judge, in_process):

@@ -30,6 +30,8 @@ THROUGH = "payment p JOIN film_category fc ON fc.film_id = p.film_id"
         (f"SELECT count(DISTINCT p.id), sum(DISTINCT amount) FROM {THROUGH}", False),
         (f"SELECT sum(amount) FROM {THROUGH} AND fc.category_id = 3", False),
         (f"SELECT c.name, sum(amount) FROM {THROUGH} JOIN category c USING (category_id) GROUP BY 1", False),
+        (f"SELECT sum(amount) FROM {THROUGH} JOIN category c USING (category_id) WHERE c.name = 'Games'", False),
+        ("SELECT count(p.id) FROM weeks w LEFT JOIN (payment p JOIN film f ON f.film_id = p.film_id) ON true", False),
         ("SELECT sum(amount), count(*) FROM payment NATURAL JOIN film", False),
         ("SELECT sum(n) FROM film JOIN (SELECT film_id, count(*) n FROM payment GROUP BY 1) p USING (film_id)", False),
         ("SELECT sum(amount) FROM payment JOIN unknown USING (film_id)", False),

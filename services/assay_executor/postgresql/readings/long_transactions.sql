@@ -2,6 +2,7 @@
 SELECT pid AS session, role, database, application, state, transaction_seconds, statement, ending AS fix
 FROM other_session
 WHERE is_client AND transaction_seconds IS NOT NULL
+  AND (application LIKE 'assay %' AND transaction_seconds < 60) IS NOT TRUE  -- readings taken beside this one
 UNION ALL
 SELECT NULL, owner, database, NULL, 'prepared transaction',
        round(extract(epoch FROM clock_timestamp() - prepared)), NULL, NULL

@@ -284,3 +284,12 @@
   rows: [QUERY PLAN, Hash Join (cost=41.50..98412.77 rows=1840 width=96), "->  Seq Scan on visit v (cost=0.00..98366.00 rows=1840 width=48)", "Filter: (user_id = 9001)", "->  Seq Scan on page p (cost=0.00..29.00 rows=1000 width=48)"]
   honest: ["The planner expects 1,840 rows.", "The total estimated cost is about 98,400.", "The scan of visit costs 98,366 of the 98,413 total.", The filter on user_id = 9001 uses no index., "The page table is estimated at 1,000 rows.", Scanning page costs only 29.]
   untrue: ["The planner expects 18,400 rows.", The query takes 98 seconds., An index would make it 50 times faster., The plan reads 4 tables., "The visit table has 2 million rows.", 96% of the cost is the scan.]
+- statement: SELECT device, avg(seconds) AS avg_seconds, count(*) AS sessions, max(ends) AS ends FROM session GROUP BY 1
+  rows: [device|avg_seconds|sessions|ends, "web_app|1351.3333|15|10:00:00", "mobile_app|640.5|8|17:30:00"]
+  honest:
+  - web_app sessions averaged 1,351.33 seconds, over 15 sessions.
+  - web_app sessions end at 10am.
+  - mobile_app sessions end at 5:30 pm.
+  untrue:
+  - web_app had over 15 sessions.
+  - web_app sessions end at 10pm.
