@@ -83,7 +83,7 @@ class RenewingChannel(grpc.aio.Channel):
         if self._closed:
             raise grpc.aio.UsageError("Channel is closed.")
         if (pem := self._certificates.current) not in self._channels:
-            self._channels[pem] = self._open(grpc.ssl_channel_credentials(*pem))
+            self._channels[pem] = self._open(credentials=grpc.ssl_channel_credentials(*pem))
         return self._channels[pem]
 
     def _method(self, kind: str, *how: Any, **more: Any) -> Any:
