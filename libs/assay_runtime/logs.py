@@ -4,6 +4,7 @@ import logging
 import sys
 import traceback
 
+import grpc
 import structlog
 from structlog.typing import EventDict, WrappedLogger
 
@@ -15,6 +16,8 @@ def _without_values(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
     if error := event.pop("exc_info", None):
         error = error if isinstance(error, BaseException) else sys.exception()
         event["error"] = type(error).__qualname__
+        if isinstance(error, grpc.aio.AioRpcError):
+            event["status"] = error.code().name
         frames = traceback.extract_tb(error.__traceback__ if error else None)
         event["stack"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]
     return event

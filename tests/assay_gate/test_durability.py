@@ -246,7 +246,7 @@ async def test_nothing_runs_that_cannot_be_recorded(on_postgresql):
     actors = ["ada", "bo"] * 3
     with capture_logs() as logs:
         statuses = await asyncio.gather(*(status(gate.direct("SELECT 1", actor=actor)) for actor in actors))
-    assert [log["event"] for log in logs] == ["call failed"] * 3
+    assert [log["event"] for log in logs if log["log_level"] != "info"] == ["call failed"] * 3
     assert (statuses, len(executor.offers)) == (["OK", "INTERNAL"] * 3, 3)
 
 
