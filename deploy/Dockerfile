@@ -4,7 +4,7 @@
 ARG BASE=python:3.13-slim
 
 FROM $BASE AS build
-ARG EXTRAS=mongodb,mysql,redis
+ARG EXTRAS=charts,mongodb,mysql,oracle,redis,sqlserver
 WORKDIR /src
 COPY . .
 RUN python -m venv --without-pip /opt/assay

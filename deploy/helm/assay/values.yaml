@@ -59,7 +59,7 @@ orchestrator:
   replicas: 2
   autoscaling: {enabled: false, minReplicas: 2, maxReplicas: 8, cpuPercent: 70}
   resources:
-    requests: {cpu: 500m, memory: 512Mi}
+    requests: {cpu: 500m, memory: 768Mi}
     limits: {memory: 2Gi}
   # More DNS names for its certificate.
   hosts: []
@@ -72,7 +72,7 @@ gate:
   replicas: 2
   autoscaling: {enabled: false, minReplicas: 2, maxReplicas: 8, cpuPercent: 70}
   resources:
-    requests: {cpu: 500m, memory: 256Mi}
+    requests: {cpu: 500m, memory: 384Mi}
     limits: {memory: 1Gi}
 
 context:
@@ -97,7 +97,7 @@ console:
   autoscaling: {enabled: false, minReplicas: 2, maxReplicas: 4, cpuPercent: 70}
   resources:
     requests: {cpu: 100m, memory: 128Mi}
-    limits: {memory: 512Mi}
+    limits: {memory: 1Gi}
   service: {type: ClusterIP, annotations: {}}
   # The controller must speak HTTPS to the console, pass the Host header on, and not buffer responses.
   ingress: {enabled: false, className: "", annotations: {}, tlsSecret: ""}
@@ -144,7 +144,7 @@ metrics:
   dashboard: {enabled: false, labels: {grafana_dashboard: "1"}}
 
 otlp:
-  # Where traces and metrics go, such as http://collector.monitoring:4317.
+  # Where traces and metrics go, such as http://collector.monitoring:4318.
   endpoint: ""
 
 clusterDomain: cluster.local

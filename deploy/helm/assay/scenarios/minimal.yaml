@@ -1,4 +1,4 @@
-# One database, one model, one caller. The other scenarios are laid over this one.
+# One database, one model, one caller. The other scenarios are laid over this one; a list there replaces the list here.
 image:
   repository: registry.example.com/assay
 store:

@@ -47,8 +47,7 @@
 {{/* What a service reads only as it starts, so that a change to this, and to no other setting, replaces its pods. */}}
 {{- define "assay.startSettings" -}}
 {{- $settings := include "assay.settings" (first .) | fromJson -}}
-{{- $own := dict "context" ($settings.context).embeddings "console" $settings.console -}}
-{{- list $settings.addresses (get $own (last .)) | toJson -}}
+{{- list $settings.addresses (ternary ($settings.context).embeddings nil (eq (last .) "context")) | toJson -}}
 {{- end -}}
 
 {{/* The sources of /etc/assay/secrets in one service's pods. */}}
