@@ -3,15 +3,20 @@
 import asyncio
 import socket
 import ssl
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
+from functools import lru_cache
 from pathlib import Path
 
+import structlog
 import uvicorn
 from starlette.types import ASGIApp
 
 from assay.addresses import is_loopback
+from assay.tls import Certificates, Pem
 from assay_runtime.errors import SetupError
+
+log = structlog.get_logger()
 
 
 class _Server(uvicorn.Server):
@@ -38,6 +43,8 @@ async def serving_http(
     )
     try:
         config.load()
+        if config.ssl and certificate:
+            config.ssl.sni_callback = _renewing(certificate, key or certificate)
     except (OSError, ssl.SSLError) as error:
         raise SetupError(f"Cannot use the certificate {certificate} and its key: {error}") from None
     with _listener(listen, secure=certificate is not None) as listener:
@@ -48,6 +55,26 @@ async def serving_http(
         finally:
             server.should_exit = True
             await serving
+
+
+def _renewing(certificate: Path, key: Path) -> Callable[..., None]:
+    """Gives each handshake the certificate that is in the files now, or while they are unfit, the last good one."""
+    # No caller's certificate is checked here, so the server's own stands in for an authority.
+    files = Certificates(
+        lambda: (certificate, key, certificate), lambda problem: log.error("certificate not reloaded", problem=problem)
+    )
+
+    @lru_cache(maxsize=1)
+    def context(_: Pem) -> ssl.SSLContext:
+        fresh = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        fresh.load_cert_chain(certificate, key)
+        return fresh
+
+    def choose(connection: ssl.SSLObject, *_: object) -> None:
+        connection.context = context(files.current)
+
+    context(files.current)
+    return choose
 
 
 def host_of(listen: str) -> str:

@@ -24,6 +24,7 @@ _COMMANDS = words("""
     pragma prepare reassign refresh reindex release replace reset revoke rollback savepoint security set start truncate
     unlisten update vacuum
     change check checksum flush handler install kill optimize purge rename repair shutdown stop uninstall unlock use xa
+    export force
 """)
 _SHOWS = (
     "SHOW may list only TABLES, DATABASES, COLUMNS, INDEX, TABLE STATUS, CREATE TABLE, CREATE VIEW, STATUS, VARIABLES, "
@@ -53,13 +54,17 @@ def classify(statement: str, dialect: str) -> Outline:
         raise Denied(result_pb2.DENIAL_REASON_PROTECTED_CATALOG, _SHOWS)
     if verb.key in _COMMANDS:
         raise _not_a_read("This PRAGMA" if verb.key == "pragma" else verb.key.upper())
-    if verb.key not in _QUERIES:
+    if verb.key not in _QUERIES | rules.query_words:
         raise Malformed(f'syntax error at or near "{verb.text[:40]}"')
     text = f" {' '.join(draft(tokens, rules))} "
     for effect in (name for pattern, name in rules.effects if re.search(f" (?:{pattern}) ", text)):
         raise _not_a_read(effect)
     if write := _WRITE.search(text):
         raise _not_a_read(write[write.lastindex or 0].upper().replace("INTO", "A statement with INTO"))
+    if unread := re.search(f" ({rules.unread}) ", text):
+        at = text.count(" ", 0, unread.start())
+        message = f'The gate does not read the syntax at "{tokens[at].text[:40]}". Say it in standard SQL.'
+        raise Denied(result_pb2.DENIAL_REASON_NOT_UNDERSTOOD, message)
     read = outline(tokens, rules)
     bodies = [read.tree, *(cte.this for cte in read.tree.find_all(exp.CTE))]
     if not all(isinstance(body, exp.Query | exp.Values) for body in bodies) or read.tree.find(exp.Command, exp.Lock):
@@ -126,7 +131,7 @@ def _explained(tokens: list[Token], dialect: Dialect) -> list[Token]:
     if keys[0] not in dialect.explain_verbs:
         return tokens
     start = 1
-    if keys[1:2] == ["("] and ")" in keys and keys[2] not in _QUERIES:
+    if keys[1:2] == ["("] and ")" in keys and keys[2] not in _QUERIES | dialect.query_words:
         start = keys.index(")") + 1
     while start < len(keys) and keys[start] in dialect.explain_words:
         start += 1

@@ -1,5 +1,6 @@
 """Whether a read could reveal anything of a restricted relation. Where it cannot tell, it denies."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ from sqlglot import exp
 
 from assay_sql.classify import classify
 from assay_sql.naming import stray_tables
-from assay_sql.outline import Outline
+from assay_sql.outline import Outline, draft
 from assay_sql.references import Denied, Malformed
 from assay_sql.restrictions import Catalog, Relation, Restriction
 from assay_sql.scopes import ancestry, pinned, stored_tables
@@ -99,6 +100,8 @@ class _Query:
         self._with_names = {cte.alias for cte in read.tree.find_all(exp.CTE)}
         called = {at - 1 for at, token in enumerate(read.tokens) if token.text == "("}
         self._strays = {read.tokens[at].name for at in read.strays - called}
+        self._wildcard = re.search(f" ({self._dialect.wildcards}) ", f" {' '.join(draft(read.tokens, self._dialect))} ")
+        self._paths = list(_paths(read)) if self._dialect.dotted_values else []
 
     def exposures(self, source: _Source) -> Iterator[str]:
         """Each way in which the statement reaches a hidden column of this source."""
@@ -107,6 +110,14 @@ class _Query:
             yield "A list of column aliases could rename it."
         if self._strays & (source.hidden | rows):
             yield _REFERS
+        if self._wildcard:
+            yield f"`{self._wildcard[1]}` could include it."
+        for path, method in self._paths:
+            plain = len(path) == 2 and not method  # the tree shows what it means as table.column
+            if not source.hidden.isdisjoint(path[:1] if plain else path):
+                yield _REFERS
+            if path[-1] in source.names and not (plain and path[0] in source.names and path[1] not in rows):
+                yield f"{_WHOLE_ROW} If a column is meant, give the table an alias."
         harmless_rows = self._has_harmless_rows(source)
         for node in self._nodes:
             how = self._exposure(node, source, rows)
@@ -197,6 +208,18 @@ class _Query:
             return not any(map(self._catalog.is_secret_setting, names))
         found = [self._catalog.named(name) for name in names]
         return all(found) and not any(relation.restriction for relations in found for relation in relations)
+
+
+def _paths(read: Outline) -> Iterator[tuple[list[str], bool]]:
+    """The parts of each dotted name that is not a table's, and whether a method is called on it."""
+    tables = {table.this.meta.get("token") for table in read.tree.find_all(exp.Table) if table.this}
+    shape = "".join("n" if token.name else token.text if token.text in (".", "(", "*") else " " for token in read.tokens)
+    for match in re.finditer(r"n(?:\.[n*])+(\()?", shape):
+        path = [token.name for token in read.tokens[match.start() : match.end() : 2]]
+        if match[1]:
+            yield path[:-1], True
+        elif match.end() - 1 not in tables:
+            yield path, False
 
 
 def _is_output(node: exp.Expr, select: exp.Select | None) -> bool:

@@ -1,6 +1,7 @@
 """Collects what a read refers to. Where a name could be one of several things, it counts as each."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from sqlglot import exp
 
@@ -54,7 +55,7 @@ def _analyzed(table: exp.Table, dialect: Dialect) -> list[str]:
 
 def _settings(read: Outline, keys: list[str], calls: dict[int, str], dialect: Dialect) -> Iterator[str]:
     if dialect.variables:
-        for key, after in zip(keys, keys[1:], strict=False):
+        for key, after in pairwise(keys):
             if key.startswith("@@"):  # the name may follow after a space: @@global . name
                 yield "all" if "." in (after, key[-1]) else key[2:].rpartition(".")[2].lower()
         if keys[0] == "show" and "variables" in keys:

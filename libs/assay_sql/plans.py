@@ -44,12 +44,14 @@ def _unknown(tree: exp.Expr, dialect: Dialect, entities: Sequence[Entity]) -> It
     sources: dict[str, set[str] | None] = {}
     created = tree.this if isinstance(tree, exp.Create) and tree.kind != "INDEX" else None
     tables = list(stored_tables(tree))
+    with_names = {cte.alias for cte in tree.find_all(exp.CTE)}
     for table in tables:
         found = [
             e for e in entities if fold(e.name, dialect) == table.name and table.db in ("", fold(e.schema, dialect))
         ]
-        built_in = table.db in dialect.system_schemas or table.name.startswith(dialect.system_prefixes)
-        if not found and not built_in and not (created and any(new is table for new in created.find_all(exp.Table))):
+        elsewhere = table.db in dialect.system_schemas or table.name.startswith(dialect.system_prefixes)
+        elsewhere |= not table.db and table.name in with_names
+        if not found and not elsewhere and not (created and any(new is table for new in created.find_all(exp.Table))):
             yield ".".join(filter(None, (table.db, table.name)))
         columns = {fold(field.name, dialect) for entity in found for field in entity.fields}
         earlier = sources.get(table.alias_or_name, set())

@@ -77,7 +77,8 @@ class Catalog:
 
     def find(self, schema: str, name: str) -> Relation:
         """One that the catalog lacks has no columns, and is still protected by its name."""
-        for relation in self.named(name):
+        # Names that fold alike may be different relations on MySQL, so the one spelt exactly comes first.
+        for relation in sorted(self.named(name), key=lambda it: (it.facts.schema, it.facts.name) != (schema, name)):
             if (
                 fold(relation.facts.schema, self.dialect) == fold(schema, self.dialect)
                 if schema

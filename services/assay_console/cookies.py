@@ -24,9 +24,10 @@ class Cookies:
         key = self._prefix + name
         self._changed[key] = value
         # Lax, since a shared link and the return from a provider both arrive from another site.
-        self._changed[key].update({"path": "/", "httponly": True, "samesite": "Lax", "secure": self._secure})
-        if seconds is not None:
-            self._changed[key]["max-age"] = seconds
+        attributes = {"path": "/", "httponly": True, "samesite": "Lax", "secure": self._secure, "max-age": seconds}
+        for attribute, setting in attributes.items():
+            if setting is not None:
+                self._changed[key][attribute] = setting
 
     def forget(self, name: str) -> None:
         self.set(name, "", 0)

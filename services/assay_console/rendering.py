@@ -7,7 +7,7 @@ from starlette.responses import HTMLResponse
 
 from assay import export, timeline
 from assay.export import wording
-from assay.export.page import _numeric, _pieces
+from assay.export.page import numeric, pieces
 from assay_proto.v1.audit_service_pb2 import Decision, RecordKind
 from assay_proto.v1.report_pb2 import NameCheck, StatementKind, Support
 from assay_proto.v1.result_pb2 import DenialReason, Outcome, Result
@@ -35,7 +35,7 @@ _environment = Environment(
 )
 _environment.globals.update({enum.DESCRIPTOR.name: enum for enum in _ENUMS})
 _environment.globals.update(
-    word=timeline.word, counted=timeline.counted, wording=wording, pieces=_pieces, numeric=_numeric, csv_link=_csv_link
+    word=timeline.word, counted=timeline.counted, wording=wording, pieces=pieces, numeric=numeric, csv_link=_csv_link
 )
 
 

@@ -38,6 +38,9 @@ class Shield:
         self._site = site
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+            return
         request = HTTPConnection(scope)
         origin = self._origin(request)
         cookies = Cookies(request, secure=origin.startswith("https:"))

@@ -8,9 +8,8 @@ from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import async_playwright, expect
 
 from assay_console import service
-from tests.support.consoles import MARKUP, QUESTION, STOCK, console_running
+from tests.support.consoles import MARKUP, QUESTION, STOCK
 from tests.support.programs import program
-from tests.support.secured import identity, rule
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 expect.set_options(timeout=45_000)
@@ -248,13 +247,19 @@ async def test_axe_finds_nothing_serious(page, run):
         assert await serious_findings(page) == [], path
 
 
-async def test_a_shared_link_opens_after_signing_in(page):
-    async with console_running(identity=identity(rule("ana"))) as guarded:
-        await page.goto(f"{guarded.url}/runs?state=failed")
-        await page.get_by_label("Token").fill("token-of-ana")
-        await page.keyboard.press("Enter")
-        await expect(page.get_by_label("State")).to_have_value("failed")
-        await expect(page.get_by_role("banner")).to_contain_text("ana")
-        assert await page.evaluate("document.cookie") == ""
-        await button(page, "Sign out").click()
-        await expect(page.get_by_role("heading")).to_have_text("Sign in")
+async def test_a_shared_link_opens_after_signing_in(page, guarded):
+    url = guarded.url.replace("127.0.0.1", "localhost")  # so that the provider is another site
+    await page.goto(f"{url}/runs?state=failed")
+    await page.get_by_role("link", name="single sign-on").click()
+    await page.get_by_role("link", name="Allow").click()
+    await expect(page.get_by_label("State")).to_have_value("failed")
+    await expect(page.get_by_role("banner")).to_contain_text("sso:ana")
+    assert await page.evaluate("document.cookie") == ""
+
+    await button(page, "Sign out").click()
+    await page.get_by_label("paste a token").fill("token-of-ben")
+    await page.keyboard.press("Enter")
+    await expect(page.locator(".entity")).to_have_count(3)
+    await page.context.clear_cookies(name="assay-token")
+    await page.get_by_role("searchbox").fill("crate")
+    await expect(page.get_by_role("heading", name="Sign in")).to_be_visible()

@@ -13,6 +13,7 @@ from pathlib import Path
 import pymysql
 from pymysql.constants import CLIENT
 
+from tests.support.certificates import Authority
 from tests.support.programs import eventually, free_port, program
 
 MARIADB = not os.environ.get("MYSQLD")
@@ -37,7 +38,9 @@ class MySQL:
         subprocess.run(install, check=True, capture_output=True)
         options += [f"--port={self.port}", "--bind-address=127.0.0.1", f"--socket={self.folder}/socket"]
         options += ["--performance-schema=1", "--character-set-server=utf8mb4", f"--secure-file-priv={self.folder}"]
-        options += ["--sql-mode=ANSI_QUOTES,NO_BACKSLASH_ESCAPES"]
+        self.tls = Authority(self.folder).issue("database", "localhost")
+        options += [f"--ssl-cert={self.tls['certificate']}", f"--ssl-key={self.tls['key']}"]
+        options += [f"--ssl-ca={self.tls['authority']}", "--sql-mode=ANSI_QUOTES,NO_BACKSLASH_ESCAPES"]
         with self.log.open("a") as log:
             self._process = subprocess.Popen([server, *options], stdout=log, stderr=log)
         atexit.register(self._stop)

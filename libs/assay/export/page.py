@@ -37,7 +37,7 @@ def _template() -> "Template":
         lstrip_blocks=True,
         finalize=lambda value: wording.printable(value) if type(value) is str else value,
     )
-    environment.globals.update(wording=wording, pieces=_pieces, numeric=_numeric, Support=Support)
+    environment.globals.update(wording=wording, pieces=pieces, numeric=numeric, Support=Support)
     return environment.get_template("page.html.j2")
 
 
@@ -51,7 +51,7 @@ def _drawn(chart: Chart, artifact: Artifact | None) -> tuple[str, str]:
         return "", str(error)
 
 
-def _pieces(claim: Claim) -> Iterator[tuple[str, CellReference | None]]:
+def pieces(claim: Claim) -> Iterator[tuple[str, CellReference | None]]:
     """The claim's text in order, each figure with the first cell that it rests on."""
     position = 0
     for match in claim.matches:
@@ -63,7 +63,7 @@ def _pieces(claim: Claim) -> Iterator[tuple[str, CellReference | None]]:
     yield claim.text[position:], None
 
 
-def _numeric(result: Result) -> list[bool]:
+def numeric(result: Result) -> list[bool]:
     return [
         all(NUMBER.fullmatch(row.cells[column].text or "0") for row in result.rows)
         for column in range(len(result.columns))

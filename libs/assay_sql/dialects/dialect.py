@@ -56,12 +56,20 @@ class Dialect:
     strings_as_names: bool = False
     # SELECT u FROM users u, and u.f for f(u).
     row_values: bool = False
+    # secret.field, secret.upper() and main.users: any part of a dotted name may be a column, or a whole row.
+    dotted_values: bool = False
     # FROM docs('text') reads the table docs.
     callable_tables: bool = False
     # WITH c AS (SELECT x) SELECT (SELECT * FROM c) FROM t reads t.x.
     late_binding_ctes: bool = False
     # Columns that every table has, and no catalog lists.
     implicit_columns: frozenset[str] = frozenset()
+
+    # Further words that a query may start with.
+    query_words: frozenset[str] = frozenset()
+    # Patterns, over `outline.draft`, for what the gate cannot follow, and for what takes columns without naming them.
+    unread: str = "(?!)"
+    wildcards: str = "(?!)"
 
     explain_verbs: frozenset[str] = frozenset({"explain"})
     # Words that may stand between EXPLAIN and its statement.

@@ -62,12 +62,16 @@ _NAMES = rf"\((?: {NAME}(?: , {NAME})*+)? \)"
 _MODIFIER = r"(?:high_priority|STRAIGHT_JOIN|sql_(?:cache|no_cache|calc_found_rows|(?:small|big|buffer)_result))"
 _MODIFIERS = rf"(?:ALL|DISTINCT|DISTINCTROW|UNIQUE|{_MODIFIER})"
 _RESPELLINGS: Respellings = (
+    (rf"(?:use|force|ignore) (?:index|key)(?: FOR (?:JOIN|ORDER by|GROUP by))? {_NAMES}|partition {_NAMES}", ""),
+    # The columns of JSON_TABLE name nothing but paths.
+    (r"' (columns \((?: [^()]*+|\((?:[^()]|\([^()]*+\))*+\))*+ ?\))", ""),
     *STANDARD,
     # Taken for a column, a word that leads an expression would make an alias of it: SELECT sql_no_cache password
     (rf"SELECT ({_MODIFIERS}(?: {_MODIFIERS})*+)", "DISTINCT"),
     (rf"INTERVAL(?: (?!FROM )\S+){{0,40}}? {_OPERAND} ({_UNIT})", "+ 1"),
-    (rf"\) ({_UNIT})(?= [),])", "+ 1"),
-    (r"BINARY|INTERVAL|[!~]", "- "),
+    (rf"INTERVAL \((?: \S+){{0,80}}? \) ({_UNIT})", "+ 1"),
+    (r"BINARY(?= \))", "_"),
+    (r"BINARY|INTERVAL|[!~]", "-"),
     (r"(?:LEFT|RIGHT|MOD|ALL|any|some)(?= \()", "_"),
     (r"DIV|MOD|\^|%|->>?", "+"),
     (r"XOR|&&|\|\|", "OR"),
@@ -78,23 +82,20 @@ _RESPELLINGS: Respellings = (
     (r"TABLE", "SELECT * FROM"),
     (r"(?:cast|trim|position|substring|values)(?= \()|values(?= row)|lateral(?= \( SELECT)", KEEP),
     (r"(?:substr|mid)(?= \()", "SUBSTRING"),
-    (r"both|leading|trailing|window(?= \S+ AS \()|offset(?= 1)|escape(?= ')", KEEP),
+    (r"both|leading|trailing|within GROUP|window(?= \S+ AS \()|offset(?= 1)|escape(?= ')", KEEP),
     (rf"extract \( {NAME} FROM|timestamp(?:add|diff) \( {NAME} ,", "_ ("),
     (r"(?:values|,) (row)(?= \()", ""),
     (r"FROM dual|WITH rollup|separator '", ""),
     (r"1 rows?(?= fetch)", "1"),
     (r"fetch (?:first|next)(?: 1)? rows? (?:only|WITH ties)", "LIMIT 1"),
-    (rf"(?:use|force|ignore) (?:index|key)(?: FOR (?:JOIN|ORDER by|GROUP by))? {_NAMES}|partition {_NAMES}", ""),
-    (r"FOR system_time (?:ALL|AS \"(?: timestamp)? ')", ""),
+    (r"FOR system_time (?:ALL|AS of(?: timestamp)? ')", ""),
     (r"\) (against)(?= \()", "+ _"),
     (r"IN (?:boolean|NATURAL language) mode|WITH query expansion", ""),
     # Types, then constants that have one, then strings that are aliases or go on from another string.
     (rf"(?:character set|USING) {NAME}|charset {NAME}(?= \))", ""),
-    (r"AS \" (integer|int)(?= \))", ""),
+    (r"(?:un)?signed (integer|int)(?= \))", ""),
     (r"(?:date|time|timestamp|_(?:utf8\w*|utf16|utf32|ucs2|latin[0-9]|ascii|binary)) '|_binary 1", "1"),
     (r"(?:(?!(?:by|escape|both|leading|trailing) )" + _OPERAND + r") ('(?: ')*+)", ""),
-    # The columns of JSON_TABLE name nothing but paths.
-    (r"' (columns \((?: [^()]*+|\((?:[^()]|\([^()]*+\))*+\))*+ ?\))", ""),
 )
 
 # SHOW may filter by plain comparisons, but no function or subquery. The pattern runs over the tokens' keys.

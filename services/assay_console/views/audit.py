@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from datetime import datetime, timedelta
 
 from google.protobuf.json_format import MessageToDict
+from google.protobuf.timestamp_pb2 import Timestamp
 from starlette.exceptions import HTTPException
 from starlette.responses import Response, StreamingResponse
 
@@ -12,6 +13,8 @@ from assay_console.listing import choices, chosen, first, paged
 from assay_console.views.downloads import attachment
 from assay_console.visit import Visit
 from assay_proto.v1.audit_service_pb2 import Decision, Record, RecordFilter, RecordKind, VerifyRecordsResponse
+from assay_proto.v1.result_pb2 import Outcome
+from assay_runtime.operations import Operation
 
 
 async def page(visit: Visit, verified: VerifyRecordsResponse | None = None) -> Response:
@@ -37,8 +40,9 @@ async def download(visit: Visit) -> Response:
 
 
 def _is_a_call(record: Record) -> bool:
-    """One line for each thing that somebody asked: no intents, no seals, and none of Assay's probes of the schema."""
-    return record.kind == RecordKind.RECORD_KIND_OUTCOME and record.operation != "db.schema.read"
+    """One line for each thing that somebody asked: no intents, no seals, and no routine probe of the schema."""
+    routine = (record.operation, record.outcome) == (Operation.SCHEMA_READ, Outcome.OUTCOME_OK)
+    return record.kind == RecordKind.RECORD_KIND_OUTCOME and not routine
 
 
 def _filter(visit: Visit) -> RecordFilter:
@@ -52,10 +56,11 @@ def _filter(visit: Visit) -> RecordFilter:
     )
 
 
-def _midnight(visit: Visit, name: str, days_after: int) -> datetime | None:
+def _midnight(visit: Visit, name: str, days_after: int) -> Timestamp | None:
     if not visit[name]:
         return None
     try:
-        return datetime.strptime(f"{visit[name]}Z", "%Y-%m-%d%z") + timedelta(days_after)
+        day = datetime.strptime(f"{visit[name]}Z", "%Y-%m-%d%z") + timedelta(days_after)
     except (ValueError, OverflowError):
         raise HTTPException(400, f"{name} must be a date, such as 2026-03-31.") from None
+    return Timestamp(seconds=int(day.timestamp()))

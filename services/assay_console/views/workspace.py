@@ -1,7 +1,7 @@
 """The workspace: its page, its schema browser, its editor's reads, and the modes that its rail can offer."""
 
 from starlette.exceptions import HTTPException
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
 from assay import AssayError
 from assay_console.listing import first
@@ -16,6 +16,8 @@ _WORKFLOWS = ("investigation", "analysis", "optimization", "assessment", "operat
 
 
 async def page(visit: Visit) -> Response:
+    if visit.caller and visit.caller.roles == ["auditor"] and not visit["run"]:  # who can ask nothing
+        return RedirectResponse("/audit", 303)
     connections = await visit.client.connections()
     run = await visit.run() if visit["run"] else None
     if run:  # which can be read even where its connection is gone

@@ -1,6 +1,6 @@
 """Looks up the names in a statement, for the gate to judge it by.
 
-The gate folds names, while a server on Linux tells `Users` from `users`. So a name finds every relation that it could be.
+The gate folds names, while a server on Linux tells `Users` from `users`. So a name finds all that it could be.
 """
 
 from collections import defaultdict
@@ -14,7 +14,7 @@ from assay_executor.mysql.link import Link
 from assay_proto.internal.v1.catalog_pb2 import CatalogFacts, CatalogNames, FunctionFacts, RelationFacts, RelationName
 from assay_sql.dialects.mysql import MYSQL
 from assay_sql.hiding import is_credential
-from assay_sql.tokens import fold, tokenize
+from assay_sql.tokens import Kind, fold, tokenize
 
 _OWN = "WHERE table_schema = %s AND table_name = %s"
 _COLUMNS = f"SELECT column_name, generation_expression, column_key FROM information_schema.columns {_OWN}"
@@ -69,10 +69,13 @@ class _Finder:
         visible = fold(schema, MYSQL) == fold(self._link.database, MYSQL)
         relation = self.found[schema, name] = RelationFacts(schema=schema, name=name, visible=visible)
         columns = self._query(_COLUMNS, schema, name)
+        spellings = {fold(column, MYSQL): column for column, _, _ in columns}
         for column, expression, _ in columns:
-            used = {token.name for token in tokenize(expression or "", MYSQL)}
-            sources = [other for other, _, _ in columns if fold(other, MYSQL) in used] if used else []
+            used = (token for token in tokenize(expression or "", MYSQL) if token.kind is Kind.QUOTED)
+            sources = [spellings.get(token.name) or views.spelt(token) for token in used]
             relation.columns.add(name=column, derived_from=sources)
+        # A generated column may be granted without the columns that it is made from.
+        _add_unseen(relation, {source for column in relation.columns for source in column.derived_from})
         keys = [column for column, _, key in columns if key == "PRI"]
         relation.columns.add(name="_rowid", derived_from=keys, implicit=True)
         if schema not in MYSQL.system_schemas:
@@ -90,8 +93,7 @@ class _Finder:
         for (schema, name), columns in views.sources(definition).items():
             for source in self.add(schema, name) or [(schema, name)]:
                 facts = self.found.setdefault(source, RelationFacts(schema=schema, name=name, opaque=True))
-                for column in sorted(columns - {column.name for column in facts.columns}):
-                    facts.columns.add(name=column)
+                _add_unseen(facts, columns)
                 view.uses.add(relation=RelationName(schema=source[0], name=source[1]), whole=True)
 
     def _with_credentials(self, schema: str) -> list[Name]:
@@ -103,6 +105,11 @@ class _Finder:
             if (schema, name) != (relation.schema, relation.name):
                 self.add(schema, name)
                 relation.uses.add(relation=RelationName(schema=schema, name=name), whole=True)
+
+
+def _add_unseen(relation: RelationFacts, names: set[str]) -> None:
+    for name in sorted(names - {column.name for column in relation.columns}):
+        relation.columns.add(name=name, implicit=True)
 
 
 def _loaded_functions(link: Link, names: set[str]) -> list[FunctionFacts]:

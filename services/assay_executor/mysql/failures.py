@@ -7,6 +7,7 @@ from assay_proto.v1 import result_pb2 as kinds
 from assay_proto.v1.limits_pb2 import Limits
 
 _TIMEOUTS = (1969, 3024)  # MariaDB's and MySQL's
+_NO_SUCH_TABLE = 1146
 _NUMBERS = {
     kinds.FAILURE_KIND_SYNTAX: "1055 1056 1064 1065 1111 1140 1149 1221 1222 1235 1248 1250 1318 1582 1583",
     kinds.FAILURE_KIND_IDENTIFIER: "1046 1049 1051 1052 1054 1060 1066 1109 1146 1176 1193 1305 1356 1630",
@@ -26,6 +27,8 @@ def failure(error: pymysql.MySQLError, limits: Limits, *, connecting: bool = Fal
     number, message = error.args if len(error.args) == 2 else (0, str(error))
     if number in _TIMEOUTS:
         return too_slow(limits, str(number))
+    if number == _NO_SUCH_TABLE:
+        message += "\nHint: On most servers, the case of a table's name matters."
     kind = _KINDS.get(number, kinds.FAILURE_KIND_OTHER)
     if connecting and kind != kinds.FAILURE_KIND_BUSY:
         kind = kinds.FAILURE_KIND_UNREACHABLE

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from assay_executor.engine import ActionFailed
 from assay_executor.mysql.link import BINARY_TYPES, Link, Oversized
@@ -51,7 +52,7 @@ def require_read(statement: str) -> None:
     keys = [token.key for token in tokens if token.text != "("]
     if not keys or keys[0] not in _READS:
         raise ActionFailed(FAILURE_KIND_READ_ONLY, f"Only reads are run: {', '.join(_READS).upper()}.")
-    locks = {("for", "share"), ("lock", "in")} & set(zip(keys, keys[1:], strict=False))
+    locks = {("for", "share"), ("lock", "in")} & set(pairwise(keys))
     if locks or "into" in keys or any(token.kind is Kind.DIRECTIVE for token in tokens):
         raise ActionFailed(FAILURE_KIND_READ_ONLY, "INTO, locking reads and executable comments are not run.")
     if unread := next((token for token in tokens if token.kind in (Kind.JUNK, Kind.UNCLOSED)), None):  # 1e0INTO

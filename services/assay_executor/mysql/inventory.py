@@ -20,7 +20,7 @@ Entities = dict[tuple[str, str], Entity]
 
 def read_schema(link: Link, read: SchemaRead) -> list[InventoryPart]:
     [(version, time_zone, date)] = link.query(_SERVER)
-    version = version if link.mariadb else f"MySQL {version}"
+    version = version if link.mariadb else f"{version}-MySQL"
     server = Server(version=version, time_zone=time_zone, date=date, search_path=filter(None, [link.database]))
     entities = {(row[0], row[1]): _entity(*row) for row in link.query(scoped(link, sql_file("inventory_sql/tables")))}
     for entity, *column in _rows(link, "columns", entities):
@@ -38,7 +38,7 @@ def read_schema(link: Link, read: SchemaRead) -> list[InventoryPart]:
 
 
 def _rows(link: Link, file: str, entities: Entities) -> Iterator[tuple[Any, ...]]:
-    """Each row with its entity in place of its two names. A table made since the first query waits for the next read."""
+    """Each row with its entity in place of its two names. A table made just now waits for the next read."""
     for schema, name, *rest in link.query(scoped(link, sql_file(f"inventory_sql/{file}"))):
         if (schema, name) in entities:
             yield entities[schema, name], *rest

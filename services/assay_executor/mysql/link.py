@@ -20,7 +20,7 @@ from assay_executor.engine import GO_SECONDS, ActionFailed, Target, too_slow
 from assay_executor.mysql.failures import failure
 from assay_executor.rows import as_text
 from assay_proto.v1.limits_pb2 import Limits
-from assay_proto.v1.result_pb2 import FAILURE_KIND_UNREACHABLE, Column
+from assay_proto.v1.result_pb2 import FAILURE_KIND_TOO_BIG, FAILURE_KIND_UNREACHABLE, Column
 from assay_runtime.limits import MAX_RESULT_BYTES
 
 CONNECT_SECONDS = 5.0
@@ -28,8 +28,20 @@ _YEAR = 365 * 86400
 _MAX_PACKET_BYTES = 2**24 - 1
 _BINARY = 63
 _TYPE_NAMES = {number: name.lower() for name, number in vars(FIELD_TYPE).items() if name.isupper()} | {
-    **{1: "tinyint", 2: "smallint", 3: "int", 8: "bigint", 9: "mediumint", 246: "decimal", 247: "enum"},
-    **{15: "varchar", 249: "text", 250: "text", 251: "text", 252: "text", 253: "varchar", 254: "char"},
+    1: "tinyint",
+    2: "smallint",
+    3: "int",
+    8: "bigint",
+    9: "mediumint",
+    246: "decimal",
+    247: "enum",
+    15: "varchar",
+    249: "text",
+    250: "text",
+    251: "text",
+    252: "text",
+    253: "varchar",
+    254: "char",
 }
 _BINARY_NAMES = {"varchar": "varbinary", "char": "binary", "text": "blob"}
 BINARY_TYPES = {*_BINARY_NAMES.values(), "bit", "geometry", "vector"}
@@ -39,14 +51,14 @@ _KEPT_MODES = ("ONLY_FULL_GROUP_BY", "NO_UNSIGNED_SUBTRACTION", "PIPES_AS_CONCAT
 _SERVER = "SELECT @@hostname, @@port, @@server_id"
 
 
-class Oversized(Exception):
+class Oversized(ActionFailed):
     """A row is larger than any result may be, and was not read."""
 
 
-class _Connection(pymysql.connections.Connection):  # type: ignore[type-arg]
+class _Connection(pymysql.connections.Connection):
     def _read_bytes(self, count: int) -> Any:
         if count >= _MAX_PACKET_BYTES:
-            raise Oversized
+            raise Oversized(FAILURE_KIND_TOO_BIG, "A row is over 16 MB.")
         return super()._read_bytes(count)  # type: ignore[misc]
 
 
@@ -68,6 +80,7 @@ class Link:
         self.query(f"SET SESSION {', '.join(f'{name} = {value}' for name, value in self._settings().items())}")
         # For the session, so that it still holds after a statement that commits.
         self.query("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        self.query("START TRANSACTION READ ONLY")
         self._server = self.query(_SERVER)
 
     def query(self, statement: str, *values: str) -> list[tuple[Any, ...]]:
@@ -169,7 +182,7 @@ class Link:
         return {
             **own,
             "sql_mode": f"CONCAT_WS(',', {modes})",
-            "autocommit": 1,
+            "sql_quote_show_create": 1,  # so that stored expressions come with their columns in backticks
             "lock_wait_timeout": lock,
             "innodb_lock_wait_timeout": lock,
             "wait_timeout": patience,

@@ -1,37 +1,44 @@
 """What a view is built on. MariaDB records no dependencies, but both products store a view with every name in full."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import takewhile
+
 from assay_sql.dialects.mysql import MYSQL
 from assay_sql.tokens import Kind, Token, tokenize
 
 _BEFORE_A_TABLE = ("from", "join", "straight_join", "table")
-_NOTHING = Token(Kind.SPACE, "")
+_AFTER_AN_ALIAS = ("", "on", "join", "straight_join", "where", "select", "from")
+_FUNCTIONS_WITH_FROM = ("extract", "trim", "substr", "substring")
 
 
 def sources(definition: str) -> dict[tuple[str, str], set[str]]:
     """The schema and name of each relation in a stored definition, with the columns that it takes from there."""
-    tokens = [_NOTHING, *(token for token in tokenize(definition, MYSQL) if token.text != "("), *[_NOTHING] * 4]
-    keys = [token.key for token in tokens]
-    tables: dict[tuple[str, str], set[str]] = {}
-    columns: dict[str, set[str]] = {}
-    for at in (at for at, key in enumerate(keys) if key == "." and keys[at + 2] != "."):
-        owner, name = _spelt(tokens[at - 1]), _spelt(tokens[at + 1])
-        columns.setdefault(owner, set()).add(name)
-        if keys[at - 2] in _BEFORE_A_TABLE:
-            # The alias comes after any PARTITION or FOR SYSTEM_TIME clause, so each name up to the next keyword counts.
-            end = next(end for end in range(at + 2, len(keys)) if keys[end] in ("", ".", "on", "join", "where"))
-            tables.setdefault((owner, name), set()).update(map(_spelt, tokens[at + 1 : end]))
-    return {
-        (schema, name): {column for alias in aliases for column in columns.get(alias, ())}
-        for (schema, name), aliases in tables.items()
-        if not _is_column(schema, name, tables)
-    }
+    tokens = [*_significant(tokenize(definition, MYSQL)), *[Token(Kind.SPACE, "")] * 2]
+    aliases: dict[tuple[str, str], set[str]] = defaultdict(set)
+    columns: dict[str, set[str]] = defaultdict(set)
+    for at in (at for at, token in enumerate(tokens) if token.text == "."):
+        owner, name = spelt(tokens[at - 1]), spelt(tokens[at + 1])
+        columns[owner].add(name)
+        if tokens[at - 2].key in _BEFORE_A_TABLE:
+            # An alias comes after any PARTITION or FOR SYSTEM_TIME clause, so each name nearby is taken for one.
+            nearby = takewhile(lambda token: token.key not in _AFTER_AN_ALIAS, tokens[at + 1 : at + 100])
+            aliases[owner, name].update(map(spelt, nearby))
+    return {table: set().union(*(columns[alias] for alias in names)) for table, names in aliases.items()}
 
 
-def _is_column(owner: str, name: str, tables: dict[tuple[str, str], set[str]]) -> bool:
-    """EXTRACT(YEAR FROM `o`.`day`), where `o` is a table or an alias, and no table's schema."""
-    others = {table: aliases for table, aliases in tables.items() if table != (owner, name)}
-    return any(owner in aliases for aliases in others.values()) and all(owner != schema for schema, _ in others)
+def _significant(tokens: list[Token]) -> Iterator[Token]:
+    """Without opening brackets, and without the FROM of EXTRACT(YEAR FROM `o`.`day`), which leads to no table."""
+    callers, before = [""], ""
+    for token in tokens:
+        if token.text == "(":
+            callers.append(before)
+        elif token.text == ")":
+            callers = callers[:-1] or [""]
+        if token.text != "(" and not (token.key == "from" and callers[-1] in _FUNCTIONS_WITH_FROM):
+            yield token
+        before = token.key
 
 
-def _spelt(token: Token) -> str:
+def spelt(token: Token) -> str:
     return token.text[1:-1].replace("``", "`") if token.kind is Kind.QUOTED else token.text

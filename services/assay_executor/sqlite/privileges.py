@@ -16,5 +16,9 @@ READ_ONLY = ("ok", "The executor's user can only read the file.")
 
 def read_privileges(connection: Connection, limits: Limits) -> Result:
     (path,) = connection.execute("SELECT file FROM pragma_database_list WHERE name = 'main'").fetchone()
+    return file_privileges(path, limits)
+
+
+def file_privileges(path: str, limits: Limits) -> Result:
     finding = WRITABLE if os.access(path, os.W_OK) else READ_ONLY
     return collect([Column(name="kind"), Column(name="text")], [finding], limits)

@@ -117,7 +117,7 @@ async def test_memory_and_time_are_bounded_even_inside_one_function(file):
 
 
 async def test_a_worker_that_dies_early_is_not_called_slow(file, monkeypatch):
-    monkeypatch.setattr("assay_executor.sqlite.engine.KILL_AFTER_SECONDS", -99.9)
+    monkeypatch.setattr("assay_executor.file_session.KILL_AFTER_SECONDS", -99.9)
     async with executor(db=file) as db:
         assert kind(await db.failure(ENDLESS.format("count(*)"), statement_seconds=100)) == "INTERRUPTED"
 

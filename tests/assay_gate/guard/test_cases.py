@@ -8,18 +8,14 @@ import psycopg
 import pytest
 
 from tests.support.programs import ROOT
-from tests.support.verdicts import judging
+from tests.support.verdicts import cases_in, judging
 
 DEFOG = ROOT.parent / "shared/data/defog"
 
 
 def cases(dialect):
     for name in ("both", dialect):
-        for line in (Path(__file__).parent / f"cases/{name}.txt").read_text().splitlines():
-            if line.startswith("# "):
-                verdict = line[2:]
-            else:
-                yield verdict, line
+        yield from cases_in(Path(__file__).parent / f"cases/{name}.txt")
 
 
 async def test_each_statement_gets_its_verdict(judge, in_process):

@@ -34,13 +34,12 @@ _NEEDS = {
 }
 KINDS = tuple(_NEEDS)
 
-_STATISTICS = "Sizes and row counts are the server's estimates, which MySQL may keep for a day."
 _NOTES = {
     "blocking": "The holder of a table's metadata lock is not named. Look for it among the oldest transactions.",
     "replication": "This is the server's own state as a replica. Its replicas are not seen.",
     "unused_indexes": "Scans are counted since the server started. An index made lately looks unused too.",
-    "sizes": _STATISTICS,
 }
+_CACHED_BY_MYSQL = ("sequences", "vacuum", "sizes")
 _DENIED = (1044, 1142, 1143, 1227)
 
 Rows = Iterable[Sequence[str | None]]
@@ -52,12 +51,16 @@ def take(link: Link, kind: str) -> Result:
     if _NEEDS[kind] == _INSTRUMENTS and link.query("SELECT @@performance_schema") == [("0",)]:
         raise unavailable
     try:
+        if _PROCESS in _NEEDS[kind]:  # without it this table fails, while processlist shows only the user's own
+            link.query("SELECT count(*) FROM information_schema.innodb_cmp")
         columns, rows = _replication(link) if kind == "replication" else text_rows(link, _statement(link, kind))
         result = collect(columns, _finished(columns, rows), link.limits)
     except pymysql.OperationalError as error:
         raise unavailable if error.args[0] in _DENIED else error from None
     if kind in _NOTES and (result.rows or kind == "replication"):
         result.notes.append(_NOTES[kind])
+    if kind in _CACHED_BY_MYSQL and result.rows and not link.mariadb:
+        result.notes.append("MySQL may keep these figures for a day.")
     return result
 
 

@@ -1,5 +1,4 @@
 WITH activity AS (
-  -- innodb_trx refuses a user without PROCESS, to whom processlist would quietly show only its own sessions.
   SELECT p.id AS session, p.user AS role, p.db,
          CASE WHEN p.command <> 'Sleep' THEN 'active' WHEN t.trx_id IS NULL THEN 'idle' ELSE 'idle in transaction' END
            AS state,
@@ -18,23 +17,25 @@ WITH activity AS (
   FROM information_schema.tables
   WHERE {scope} AND table_type IN ('BASE TABLE', 'SYSTEM VERSIONED')
 ), indexes AS (
-  SELECT {table} AS relation, index_name AS name, CONCAT('`', REPLACE(index_name, '`', '``'), '`') AS quoted,
+  SELECT {table} AS relation, CONVERT(index_name USING utf8mb4) COLLATE utf8mb4_bin AS name,
          MAX(non_unique) = 0 AS is_unique, MAX(nullable) = 'YES' AS has_nulls, MIN(index_type) AS method,
          -- Not on an expression, and not set aside by the DBA.
          COUNT(column_name) = COUNT(*) /*!80000 AND MIN(is_visible) = 'YES' */ /*M!100600 AND MAX(ignored) = 'NO' */
            AS plain,
          MIN(IF(seq_in_index = 1, column_name, NULL)) AS first_column,
-         GROUP_CONCAT(HEX(column_name), ' ', COALESCE(sub_part, ''), COALESCE(collation, ''), ','
-                      ORDER BY seq_in_index SEPARATOR '') AS parts
+         -- Sixteen characters for each part, so that all of them fit in what the server sorts by.
+         CAST(GROUP_CONCAT(LEFT(SHA2(CONCAT_WS('`', column_name, sub_part, collation), 256), 16)
+                           ORDER BY seq_in_index SEPARATOR '') AS CHAR(512) CHARACTER SET ascii) AS parts
   FROM information_schema.statistics
   WHERE {scope}
-  GROUP BY relation, index_name
-), covered AS (
-  -- Of two alike, the unique one is kept, or else the first by name. So no two are dropped for each other.
-  SELECT i.relation, i.name, i.quoted, MIN(o.name) AS covered_by
-  FROM indexes i
-  JOIN indexes o ON o.relation = i.relation AND o.name <> i.name AND o.plain AND o.method = 'BTREE'
-    AND LEFT(o.parts, LENGTH(i.parts)) = i.parts AND (o.parts <> i.parts OR o.is_unique OR o.name < i.name)
-  WHERE i.plain AND i.method = 'BTREE' AND NOT i.is_unique
-  GROUP BY i.relation, i.name, i.quoted
+  GROUP BY relation, name
+), neighbours AS (
+  -- In this order an index comes just before one that covers it, if any does. Of two alike the unique one comes last,
+  -- or else the first by name, so no two are dropped for each other.
+  SELECT relation, name, first_column, is_unique,
+         IF(NOT is_unique AND LEFT(LEAD(parts) OVER w, LENGTH(parts)) = parts, LEAD(name) OVER w, NULL) AS covered_by,
+         NOT LAG(is_unique) OVER w AND LEFT(parts, LENGTH(LAG(parts) OVER w)) = LAG(parts) OVER w AS covers
+  FROM indexes
+  WHERE plain AND method = 'BTREE'
+  WINDOW w AS (PARTITION BY relation ORDER BY parts, is_unique, name DESC)
 )
