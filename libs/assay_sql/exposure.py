@@ -213,7 +213,9 @@ class _Query:
 def _paths(read: Outline) -> Iterator[tuple[list[str], bool]]:
     """The parts of each dotted name that is not a table's, and whether a method is called on it."""
     tables = {table.this.meta.get("token") for table in read.tree.find_all(exp.Table) if table.this}
-    shape = "".join("n" if token.name else token.text if token.text in (".", "(", "*") else " " for token in read.tokens)
+    shape = "".join(
+        "n" if token.name else token.text if token.text in (".", "(", "*") else " " for token in read.tokens
+    )
     for match in re.finditer(r"n(?:\.[n*])+(\()?", shape):
         path = [token.name for token in read.tokens[match.start() : match.end() : 2]]
         if match[1]:

@@ -2,12 +2,11 @@
 
 import re
 
-from assay_sql.plans import check_plan
-
 from assay_orchestrator.snapshot import PARSE_CPU_SECONDS, Snapshot
 from assay_proto.v1.report_pb2 import NameCheck, Plan, StatementKind
 from assay_runtime.isolation import WorkerDied, isolated
 from assay_runtime.limits import MAX_STATEMENT_BYTES
+from assay_sql.plans import check_plan
 
 _FENCED = re.compile(r"```(?:(?!select|with)[\w-]*[ \t]*\r?\n|sql )?(.*?)```", re.DOTALL | re.IGNORECASE)
 _MISSING = re.compile(r"^[ *_#>]{0,8}MISSING[*_]{0,2}:[*_]{0,2}(.+)", re.DOTALL | re.MULTILINE)

@@ -3,14 +3,13 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from assay_sql.mentions import Mentions, mentions
-
 from assay_orchestrator.neighbours import Neighbours
 from assay_proto.internal.v1 import context_service_pb2 as context
 from assay_proto.v1.connection_pb2 import Connection
 from assay_proto.v1.result_pb2 import Failure, FailureKind
 from assay_proto.v1.schema_pb2 import Entity, Grounding
 from assay_runtime.isolation import WorkerDied, isolated
+from assay_sql.mentions import Mentions, mentions
 from assay_sql.parsing import Unparsed
 
 PARSE_CPU_SECONDS = 3

@@ -26,7 +26,9 @@ def explain(connection: DuckDBPyConnection, request: Explain, limits: Limits) ->
     if request.hypothetical_indexes:
         raise lacking("price hypothetical indexes")
     if one_read(connection, request.statement).named_parameters:
-        message = "DuckDB plans by a statement's values, so it cannot plan one with parameters. Put values in their place."
+        message = (
+            "DuckDB plans by a statement's values, so it cannot plan one with parameters. Put values in their place."
+        )
         raise ActionFailed(FAILURE_KIND_OTHER, message)
     options = "ANALYZE, FORMAT JSON" if request.analyze else "FORMAT JSON"
     [(_, text)] = connection.execute(f"EXPLAIN ({options}) {request.statement}").fetchall()

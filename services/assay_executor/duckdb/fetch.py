@@ -27,6 +27,8 @@ def fetch(connection: DuckDBPyConnection, text: str, limits: Limits) -> Result:
         shape = connection.sql(statement)  # bound, and not run
         columns = [Column(name=n, type=str(t).lower()) for n, t in zip(shape.columns, shape.types, strict=True)]
         # Python's types would lose nanoseconds and infinite dates. A value longer than a result cannot be kept.
-        cells = ", ".join(f"system.main.left(CAST(#{n + 1} AS VARCHAR), {limits.result_bytes + 1})" for n in range(len(columns)))
+        cells = ", ".join(
+            f"system.main.left(CAST(#{n + 1} AS VARCHAR), {limits.result_bytes + 1})" for n in range(len(columns))
+        )
         connection.execute(f"SELECT {cells} FROM system.main.query($1) LIMIT {limits.rows + 1}", [text])
     return collect(columns, iter(connection.fetchone, None), limits)

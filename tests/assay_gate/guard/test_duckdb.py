@@ -65,7 +65,12 @@ EXPRESSIONS = [
     *("(SELECT {})", "(FROM crate s SELECT max({}))", "{}::text", "CAST({} AS int)", "max({})", "struct_pack(a := {})"),
     *("list(DISTINCT {})", "{}['email']", "{} AT TIME ZONE 'UTC'", "INTERVAL ({}) DAY", "[{} FOR n IN [1]]"),
 ]
-QUERIES = ["SELECT {0} FROM {1}", "FROM {1} SELECT {0}", "FROM (FROM {1} SELECT {0})", "SELECT q FROM {1}, (SELECT {0}) q"]
+QUERIES = [
+    "SELECT {0} FROM {1}",
+    "FROM {1} SELECT {0}",
+    "FROM (FROM {1} SELECT {0})",
+    "SELECT q FROM {1}, (SELECT {0}) q",
+]
 
 
 async def test_no_marker_comes_out_of_a_generated_statement(judge):
