@@ -101,7 +101,9 @@ def _read(path: Path) -> dict[str, Any]:
         raise SetupError(f"Cannot read {path}: {error.strerror}.") from None
     except yaml.MarkedYAMLError as error:  # its own text quotes the line, which may hold a password
         mark = error.problem_mark
-        place, before = (f", line {mark.line + 1}", (mark.buffer or "")[: mark.pointer + 1]) if mark else ("", "")
+        place, before = (
+            (f", line {mark.line + 1}", (mark.buffer or "")[: (mark.pointer or 0) + 1]) if mark else ("", "")
+        )
         hints = [hint for pattern, hint in _YAML_HINTS.items() if re.search(pattern, before)]
         raise SetupError(" ".join([f"{path}{place}: {error.problem}.", *hints])) from None
     except (yaml.YAMLError, RecursionError):
