@@ -1,7 +1,7 @@
 """Writes one entity for a model to read, within a number of tokens.
 
-film (~1000 rows): film_id integer PK, title text, rating enum('G','PG'), length smallint /* minutes */
-  joins: language_id -> language.language_id
+film (~1000 rows): film_id integer PK, language_id integer -> language, length smallint /* minutes */
+  likely joins, by name: studio_id -> studio.id
 """
 
 import re
@@ -51,6 +51,12 @@ class Block:
             for join in scene.view.index().joins[name]
             if (beside is None or join.target in beside) and not (join.inferred and hidden.intersection(join.fields))
         ]
+        # A declared key of one column is written beside that column, which saves naming it again.
+        self._references = {
+            join.fields[0]: join
+            for join in self._joins
+            if len(join.fields) == 1 and not join.inferred and join.fields[0] not in hidden
+        }
         self._primary = next((list(key.fields) for key in entity.keys if key.primary), [])
         self._label = scene.label(name)
 
@@ -121,6 +127,9 @@ class Block:
         if self._detailed:
             words.append("" if field.nullable else "NOT NULL")
             words.append(field.default_expression and f"DEFAULT {remark(field.default_expression)}")
+        if join := self._references.get(field.name):
+            same_name = join.target_fields == join.fields
+            words.append(f"-> {self._scene.label(join.target) if same_name else self._target(join)}")
         # A comment that only spells the name out tells a model nothing.
         if commented and field.comment and name_terms(field.comment[:200]) != name_terms(field.name):
             words.append(f"/* {remark(field.comment)} */")
@@ -141,10 +150,11 @@ class Block:
     def _notes(self) -> list[str]:
         """The lines under the columns, those that can least be spared first."""
         entity = self.entity
+        joins = [join for join in self._joins if join not in self._references.values()]
         notes = {
             "note": [remark(entity.note)] if entity.note else [],
-            "joins": [self._join(join) for join in self._joins if not join.inferred],
-            "likely joins, by name": [self._join(join) for join in self._joins if join.inferred],
+            "joins": [self._join(join) for join in joins if not join.inferred],
+            "likely joins, by name": [self._join(join) for join in joins if join.inferred],
             "PK": [self._names(self._primary)] if len(self._primary) > 1 else [],
         }
         if self._detailed:
@@ -153,8 +163,11 @@ class Block:
         return [f"  {title}: {'; '.join(items)}" for title, items in notes.items() if items]
 
     def _join(self, join: Join) -> str:
+        return f"{self._names(join.fields)} -> {self._target(join)}"
+
+    def _target(self, join: Join) -> str:
         dot = "." if len(join.fields) == 1 else ""
-        return f"{self._names(join.fields)} -> {self._scene.label(join.target)}{dot}{self._names(join.target_fields)}"
+        return f"{self._scene.label(join.target)}{dot}{self._names(join.target_fields)}"
 
     def _indexes(self) -> Iterator[str]:
         columns = {field.name for field in self.entity.fields}

@@ -27,9 +27,9 @@ def test_a_pack_holds_what_a_statement_needs():
         scene_of([order, table("user", comment="Buyers"), site, view, table("far")]), "orders by site", most=4
     ).text == (
         "4 of 5 tables, best first; 1 left out.\n"
-        "\"Order\" (~0 rows): id text PK, user_id text, a text, b text, state enum('new','won''t')[],"
+        "\"Order\" (~0 rows): id text PK, user_id text -> \"user\".id, a text, b text, state enum('new','won''t')[],"
         ' "Paid At" timestamptz /* In UTC */, net_total varchar(9)\n'
-        '  joins: user_id -> "user".id; (a, b) -> old.site(y, x)\n'
+        "  joins: (a, b) -> old.site(y, x)\n"
         "old.site (partitioned by LIST (x), 9 partitions): x text, y text\n"
         "  PK: (y, x)\n"
         '"user" /* Buyers */: id text\n'
@@ -37,6 +37,14 @@ def test_a_pack_holds_what_a_statement_needs():
         "  note: Not readable.\n"
         "Left out: far\n"
     )
+
+
+def test_an_arrow_names_its_column_only_where_it_differs_and_none_is_lost():
+    scene = scene_of([table("a"), table("b"), table("c", "id>a")])
+    assert "c: id text -> a\n" in packed(scene).text
+    both = table("c", "id>a")
+    both.foreign_keys.add(fields=["id"], target_schema="public", target_name="b", target_fields=["id"])
+    assert "c: id text -> b\n  joins: id -> a.id\n" in packed(scene_of([table("a"), table("b"), both])).text
 
 
 @pytest.mark.parametrize(
@@ -67,13 +75,14 @@ def test_a_very_wide_table_keeps_its_key_and_what_was_asked_and_leaves_room():
     columns = [Field(name=f"reading_{n}", type="numeric", comment="A long and winding remark") for n in range(1500)]
     columns += [Field(name="humidity", type="real", comment="Relative"), Field(name="serial", type="int")]
     columns += [Field(name="place", type="e", enum_labels=[*(f"town{n}" for n in range(900)), "Oslo"])]
-    wide = table("sensor", columns, keys=[Key(fields=["serial"], primary=True)])
+    wide = table("sensor", [*columns, "site>mast"], keys=[Key(fields=["serial"], primary=True)])
     text, names = packed(scene_of([wide, table("mast", "id height")]), "sensor humidity in Oslo", tokens=600)
     assert len(names) == 2
     assert 500 < estimate(text) <= 600
     for words in (
         "humidity real /* Relative */",
         "serial int PK",
+        "site text -> mast.id",
         "enum('Oslo',",
         "877 more)",
         "more columns",
