@@ -128,7 +128,7 @@ def cost(answers):
             for part, text in prompt_parts(request):
                 tokens[part] += len(encoding.encode_ordinary(text))
     return {
-        "model_calls": round(mean(map(len, answers)), 2),
+        "model_calls": round(mean(map(len, answers)), 3),
         "prompt_tokens": round(sum(tokens.values()) / len(answers)),
         "prompt_tokens_by_part": {part: round(count / len(answers)) for part, count in tokens.items()},
     }
