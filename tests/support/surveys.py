@@ -17,15 +17,20 @@ def session(url, **limits):
 
 
 async def schema(url, **limits):
-    """Entities by name, each with its row estimate if it has one."""
+    """Entities by name."""
     async with session(url, **{"statement_seconds": 50, **limits}) as opened:
         parts = [part async for part in opened.read_schema(SchemaRead())]
+    return {entity.name: entity for entity in entities_in(parts)}
+
+
+def entities_in(parts):
+    """Each with its row estimate if it has one."""
     rows = dict(zip(parts[-1].listing.stamps, parts[-1].listing.estimated_rows, strict=True))
     found = [each for part in parts for each in part.entities]
     for each in found:
         if rows[each.stamp] >= 0:
             each.entity.estimated_rows = rows[each.stamp]
-    return {each.entity.name: each.entity for each in found}
+    return [each.entity for each in found]
 
 
 async def reading(url, kind, **limits):

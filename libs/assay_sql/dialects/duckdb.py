@@ -46,6 +46,8 @@ _RESPELLINGS: respellings.Respellings = (
     (r"extract \( ' FROM", "_ ("),
     (r"\) (filter)(?= \( (?!WHERE))", "+ _"),
     (r"(?:NOT )?IN(?= \[)", "+"),
+    (r"escape(?= ')", "+"),
+    (r"LIMIT 1 (%|percent)(?= (?:OFFSET|\)|$))", ""),
     # A string may name a table or an alias. As a number it cannot, so such a statement does not parse.
     (r"'|# 1", "1"),
     (rf"(?:SUMMARIZE|DESCRIBE)(?= {NAME})", "SELECT * FROM"),
@@ -82,7 +84,7 @@ DUCKDB = Dialect(
     query_words=words("from summarize describe pivot unpivot"),
     unread=r"(?:UN)?PIVOT(?! \()|PIVOT_WIDER|PIVOT_LONGER|SHOW|AS '|' '",
     wildcards=r"columns(?= \()|UNPACK|#|(?:UN)?PIVOT|(?<!count )\( \*|\* (?:I?LIKE|NOT|SIMILAR|GLOB|::|!?~\S*)",
-    reading_commands=r"show (?:all )?tables|show databases",
+    reading_commands=r"show (?:all )?tables|show databases|(?:describe|desc|show) [\w\"]+(?: \. [\w\"]+){0,2}",
     explain_words=words("analyze analyse"),
     # The executor reports every table function as VOLATILE, so that one which is not listed here is denied.
     harmless_functions=words("""

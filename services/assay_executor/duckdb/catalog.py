@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
 from importlib.resources import files
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection
@@ -67,10 +68,11 @@ class Definitions:
     def reach(self, texts: list[str]) -> tuple[set[str], bool]:
         """The names that these texts and their macros may read, and whether the texts alone show how."""
         names: set[str] = set()
-        waiting, macros = list(texts), set()
+        macros: set[str] = set()
+        waiting = list(texts)
         while waiting:
             tokens = tokenize(waiting.pop(), DUCKDB)
-            called = {token.name for token, after in zip(tokens, tokens[1:], strict=False) if after.text == "("}
+            called = {token.name for token, after in pairwise(tokens) if after.text == "("}
             if any(map(self._is_opaque, called)) or any(token.kind in (Kind.JUNK, Kind.UNCLOSED) for token in tokens):
                 return set(self.relations), False
             names |= {token.name or _fold(token.text.strip("'")) for token in tokens}

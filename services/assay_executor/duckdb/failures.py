@@ -11,7 +11,9 @@ from assay_proto.v1.limits_pb2 import Limits
 _MESSAGES = {
     kinds.FAILURE_KIND_READ_ONLY: r"Invalid Input Error: Cannot execute statement .* read-only mode|Permission Error",
     kinds.FAILURE_KIND_SYNTAX: r"Parser Error|Syntax Error|Invalid Input Error: Values were not provided",
-    kinds.FAILURE_KIND_TYPE: r"(Conversion|Out of Range|Mismatch Type) Error|Binder Error: (No function|Cannot compare)",
+    kinds.FAILURE_KIND_TYPE: (
+        r"(Conversion|Out of Range|Mismatch Type) Error|Binder Error: (No function|Cannot compare)"
+    ),
     kinds.FAILURE_KIND_IDENTIFIER: r"Catalog Error|Binder Error: (Referenced|Ambiguous|.* does not (have a|exist))",
     kinds.FAILURE_KIND_UNREACHABLE: r"IO Error",
 }

@@ -32,6 +32,8 @@ def failure(error: sqlite3.Error | UnicodeError, limits: Limits) -> ActionFailed
     if code.startswith("SQLITE_READONLY_"):  # not a write of ours, but a recovery that only a writer can do
         message = "The database was left in mid-write. A program that may write to it must open it first."
         return ActionFailed(kinds.FAILURE_KIND_UNREACHABLE, message, code)
+    if code == "SQLITE_NOTADB":
+        message = "The file is not a SQLite database. For a DuckDB file, write duckdb:/// before its path."
     by_message = (kind for kind, pattern in _MESSAGES.items() if re.match(pattern, message))
     kind = _KINDS.get("_".join(code.split("_")[:2])) or next(by_message, kinds.FAILURE_KIND_OTHER)
     return ActionFailed(kind, message, code)

@@ -91,6 +91,8 @@ def test_files_that_cannot_be_read(file, tmp_path):
     assert failure_of(read, tmp_path / "missing", "SELECT 1") == "UNREACHABLE"
     assert not (tmp_path / "missing").exists()
     assert failure_of(read, __file__, "SELECT 1") == "UNREACHABLE"
+    with pytest.raises(ActionFailed, match="duckdb:///"):
+        read(__file__, "SELECT 1")
     with closing(sqlite3.connect(file)) as writer:
         writer.execute("BEGIN EXCLUSIVE")
         assert failure_of(read, file, "SELECT 1") == "LOCKED"
