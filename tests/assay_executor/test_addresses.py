@@ -1,9 +1,12 @@
 import re
+import sys
+import tomllib
 
 import pytest
 
-from assay_executor.addresses import describe
+from assay_executor.addresses import ENGINES, describe
 from assay_runtime.errors import SetupError
+from tests.support.programs import ROOT
 
 
 @pytest.mark.parametrize(
@@ -98,3 +101,14 @@ def test_a_server_is_told_apart_by_all_but_its_password(scheme, tmp_path):
     places = ["u@h/1", "v@h/1", "u@i/1", "u@h:1/1", "u@h/2", "u:password@H/1"]
     identities = [describe(f"{scheme}://{place}", tmp_path).identity for place in places]
     assert (len(set(identities)), identities[0]) == (5, identities[-1])
+
+
+@pytest.mark.parametrize("row", [row for row in ENGINES if row.extra], ids=lambda row: row.extra)
+def test_a_missing_driver_names_an_extra_that_installs_it(row, monkeypatch):
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+    driver = re.match(r"\w+", extras[row.extra][0])[0]
+    monkeypatch.delitem(sys.modules, f"{row.package}.engine", raising=False)
+    for name in [driver, *(name for name in sys.modules if name.startswith(f"{driver}."))]:
+        monkeypatch.setitem(sys.modules, name, None)
+    with pytest.raises(SetupError, match=re.escape(f"pip install '.[{row.extra}]'")):
+        row.engine()

@@ -12,6 +12,7 @@ from sqlalchemy.exc import DBAPIError, SAWarning, SQLAlchemyError
 
 from assay_executor.engine import ActionFailed, Engine, Session
 from assay_executor.inspected.entities import exact, read_entities
+from assay_executor.rows import as_text
 from assay_executor.survey import Survey
 from assay_proto.v1 import result_pb2 as kinds
 from assay_proto.v1.limits_pb2 import Limits
@@ -97,7 +98,15 @@ def _entities(engine: Inspected, connection: Connection) -> list[Entity]:
 
 def _failure(kind: kinds.FailureKind.ValueType, what: str, error: Exception, engine: Inspected) -> ActionFailed:
     cause = getattr(error, "orig", None) or error
-    message = " ".join(str(cause).replace("\\n", " ").split())
+    message = " ".join(_text(cause).split())
     if password := engine.target.password:
         message = message.replace(password, "***")
     return ActionFailed(kind, f"{what}: {message}", type(cause).__name__)
+
+
+def _text(cause: object) -> str:
+    """Some drivers give a number with their message, and pymssql gives the two as one argument."""
+    match cause:
+        case Exception(args=[(int(), text)] | [int(), text]):
+            return as_text(text) if isinstance(text, bytes) else str(text)
+    return str(cause)
