@@ -1,15 +1,29 @@
 """Runs a function in a worker process that can be killed, for code that may hang or crash on its input."""
 
+import asyncio
 import os
 import signal
 from collections.abc import Callable
-from typing import TypeVar, TypeVarTuple
+from typing import Any, TypeVar, TypeVarTuple, cast
 
 import anyio
 import anyio.to_process
+from anyio.lowlevel import RunVar
+
+from assay_runtime.batching import Batcher
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
+
+_Job = tuple[Callable[..., Any], tuple[Any, ...], float]
+# A trip to a worker, and a job's place in it.
+_Ticket = tuple["asyncio.Task[list[Any]]", int]
+
+# Longer text may take a while, and so would hold others up.
+_SHORT_CHARACTERS = 2000
+# How long the next trip waits for the one before it, which may have hung.
+_TRIP_SECONDS = 0.05
+_TRIPS: RunVar[Batcher[_Job, _Ticket]] = RunVar("trips")
 
 
 class WorkerDied(Exception):
@@ -33,6 +47,44 @@ async def isolated(
         )
     except anyio.BrokenWorkerProcess:
         raise WorkerDied from None
+
+
+async def parsed(function: Callable[[str, *Arguments], T], text: str, *arguments: *Arguments, cpu_seconds: float) -> T:
+    """As `isolated`, for a pure function of a text. Short texts that come together share one trip to a worker."""
+    if len(text) <= _SHORT_CHARACTERS:
+        if (trips := _TRIPS.get(None)) is None:
+            _TRIPS.set(trips := Batcher(_set_off, most=32))
+        trip, place = await trips.submit((function, (text, *arguments), cpu_seconds))
+        result = (await asyncio.shield(trip))[place]
+        if isinstance(result, Exception):
+            raise result
+        if result is not NotImplemented:
+            return cast(T, result)
+    return await isolated(function, text, *arguments, cpu_seconds=cpu_seconds)
+
+
+async def _set_off(jobs: list[_Job]) -> list[_Ticket]:
+    trip = asyncio.create_task(_trip(jobs))
+    await asyncio.wait([trip], timeout=_TRIP_SECONDS)
+    return [(trip, place) for place in range(len(jobs))]
+
+
+async def _trip(jobs: list[_Job]) -> list[Any]:
+    """Each job's result or exception. If one of several killed the worker, each must be tried alone."""
+    try:
+        return await anyio.to_process.run_sync(_each, jobs, cancellable=True)
+    except anyio.BrokenWorkerProcess:
+        return [WorkerDied()] if len(jobs) == 1 else [NotImplemented] * len(jobs)
+
+
+def _each(jobs: list[_Job]) -> list[Any]:
+    results = []
+    for job in jobs:
+        try:
+            results.append(_bounded(*job))
+        except Exception as error:
+            results.append(error)
+    return results
 
 
 def _bounded(function: Callable[[*Arguments], T], arguments: tuple[*Arguments], cpu_seconds: float) -> T:

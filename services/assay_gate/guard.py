@@ -15,7 +15,7 @@ from assay_proto.internal.v1.catalog_pb2 import CatalogFacts, CatalogNames
 from assay_proto.internal.v1.executor_service_pb2 import Go
 from assay_proto.v1 import result_pb2
 from assay_proto.v1.result_pb2 import Denial, Failure
-from assay_runtime.isolation import WorkerDied, isolated
+from assay_runtime.isolation import WorkerDied, isolated, parsed
 from assay_runtime.limits import MAX_STATEMENT_BYTES
 from assay_runtime.settings.connection import ConnectionSettings
 from assay_sql.dialects import DIALECTS
@@ -70,7 +70,7 @@ async def inspect(action: Action, dialect: str) -> Inspection:
         return Inspection(_TOO_LARGE, digest)
     if (inspection := _inspections.get((digest, dialect))) is None:
         try:
-            inspection = await isolated(_inspect, action, dialect, cpu_seconds=CPU_SECONDS)
+            inspection = await parsed(_inspect, texts[0], texts[1:], _manner(action), dialect, cpu_seconds=CPU_SECONDS)
         except (WorkerDied, RecursionError):
             return Inspection(_TOO_INTRICATE, digest)
         _inspections[digest, dialect] = inspection
@@ -109,19 +109,14 @@ async def _judge(
     return await isolated(_judge_restricted, action, found, facts, dialect, hiding, cpu_seconds=CPU_SECONDS)
 
 
-def _inspect(action: Action, dialect: str) -> Inspection:
+def _inspect(statement: str, indexes: list[str], manner: str, dialect: str) -> Inspection:
     from assay_sql.classify import fingerprint
     from assay_sql.naming import references
 
-    parts = [
-        action.WhichOneof("kind"),
-        action.explain.analyze,
-        *(fingerprint(text, dialect) for text in _texts(action)),
-    ]
-    mark = _digest(repr(parts).encode())
+    mark = _digest(repr([manner, *(fingerprint(text, dialect) for text in [statement, *indexes])]).encode())
     found = References()
     try:
-        for read in _outlines(action, dialect):
+        for read in _outlines([statement, *indexes], dialect):
             found |= references(read, DIALECTS[dialect])
     except Denied as denied:
         return Inspection(Denial(reason=denied.reason, message=denied.message), mark)
@@ -138,7 +133,7 @@ def _judge_restricted(action: Action, found: References, facts: CatalogFacts, di
     if action.HasField("profile"):
         return _profile(catalog, action.profile.schema, action.profile.name)
     check_results(reached(found, facts.functions), catalog, hiding)  # again, now that views are known
-    for read in _outlines(action, dialect):
+    for read in _outlines(_texts(action), dialect):
         check_exposure(read, catalog, frozenset(function.name for function in facts.functions if function.unary))
     return Go()
 
@@ -159,10 +154,14 @@ def _texts(action: Action) -> list[str]:
     return [action.read.statement] if action.HasField("read") else []
 
 
-def _outlines(action: Action, dialect: str) -> "list[Outline]":
+def _manner(action: Action) -> str:
+    return "analyze" if action.explain.analyze else str(action.WhichOneof("kind"))
+
+
+def _outlines(texts: list[str], dialect: str) -> "list[Outline]":
     from assay_sql.classify import classify, classify_index
 
-    statement, *indexes = _texts(action)
+    statement, *indexes = texts
     return [classify(statement, dialect), *(classify_index(index, dialect) for index in indexes)]
 
 

@@ -8,7 +8,7 @@ from assay_proto.internal.v1 import context_service_pb2 as context
 from assay_proto.v1.connection_pb2 import Connection
 from assay_proto.v1.result_pb2 import Failure, FailureKind
 from assay_proto.v1.schema_pb2 import Entity, Grounding
-from assay_runtime.isolation import WorkerDied, isolated
+from assay_runtime.isolation import WorkerDied, parsed
 from assay_sql.mentions import Mentions, mentions
 from assay_sql.parsing import Unparsed
 
@@ -56,5 +56,5 @@ class Snapshot:
         if self.exists:
             with suppress(WorkerDied, Unparsed):
                 dialect = self.connection.traits.dialect
-                return await isolated(mentions, statement, dialect, cpu_seconds=PARSE_CPU_SECONDS)
+                return await parsed(mentions, statement, dialect, cpu_seconds=PARSE_CPU_SECONDS)
         return None

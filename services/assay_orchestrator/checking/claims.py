@@ -10,7 +10,7 @@ from assay_orchestrator.checking.premises import Premise, filters_of, premises_o
 from assay_orchestrator.checking.sheet import Sheet, is_read
 from assay_proto.v1.report_pb2 import Claim, Match, Support
 from assay_proto.v1.result_pb2 import Artifact
-from assay_runtime.isolation import WorkerDied, isolated
+from assay_runtime.isolation import WorkerDied, parsed
 from assay_sql.parsing import Unparsed
 from assay_sql.provenance import Origin, Provenance, provenance
 
@@ -36,7 +36,7 @@ async def provenance_of(artifact: Artifact, dialect: str) -> Provenance:
     if not dialect or not is_read(artifact) or not _LITERAL.search(_POSITIONS.sub("", statement)):
         return Provenance()
     try:
-        return await isolated(provenance, statement, dialect, width, cpu_seconds=PARSE_SECONDS)
+        return await parsed(provenance, statement, dialect, width, cpu_seconds=PARSE_SECONDS)
     except (Unparsed, WorkerDied, RecursionError):
         doubt = Origin(reads_data=True, literals=frozenset(re.findall(r"\d+(?:\.\d+)?", statement)))
         return Provenance(columns=dict.fromkeys(range(width), doubt))

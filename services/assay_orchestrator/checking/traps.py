@@ -8,7 +8,7 @@ from assay_orchestrator.checking.claims import PARSE_SECONDS, provenance_of
 from assay_orchestrator.checking.sheet import is_read
 from assay_proto.v1.result_pb2 import Artifact, Result
 from assay_proto.v1.schema_pb2 import Entity
-from assay_runtime.isolation import WorkerDied, isolated
+from assay_runtime.isolation import WorkerDied, parsed
 from assay_sql.fanout import fan_outs
 from assay_sql.parsing import Unparsed
 
@@ -32,7 +32,7 @@ async def traps(artifact: Artifact, entities: Sequence[Entity], dialect: str) ->
     if not entities or not needs_entities(artifact.statement):
         return []
     try:
-        found = await isolated(fan_outs, artifact.statement, dialect, list(entities), cpu_seconds=PARSE_SECONDS)
+        found = await parsed(fan_outs, artifact.statement, dialect, list(entities), cpu_seconds=PARSE_SECONDS)
     except (Unparsed, WorkerDied, RecursionError):
         return []
     aggregates: dict[tuple[str, str], list[str]] = {}

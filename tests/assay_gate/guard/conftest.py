@@ -34,5 +34,6 @@ def in_process(monkeypatch):
         return function(*arguments)
 
     monkeypatch.setattr(guard, "isolated", call)
+    monkeypatch.setattr(guard, "parsed", call)
     monkeypatch.setattr(guard, "_inspections", {})
     monkeypatch.setattr(guard, "_verdicts", {})

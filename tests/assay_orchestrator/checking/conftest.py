@@ -11,4 +11,4 @@ def inline(monkeypatch):
         return function(*arguments)
 
     for module in ("claims", "traps"):
-        monkeypatch.setattr(import_module(f"assay_orchestrator.checking.{module}"), "isolated", call)
+        monkeypatch.setattr(import_module(f"assay_orchestrator.checking.{module}"), "parsed", call)
