@@ -10,13 +10,19 @@ from assay_orchestrator.checking.mentions import Mention
 
 _PAUSE = re.compile(r"[,;] |\. |\n| (?:and|but|while|whereas|\u2014) ")
 _STOP = re.compile(r"; |\. |\n")
-_LIST = re.compile(r",? (?:and |& )?(?:the )?")
+_LIST = re.compile(r"(?:,|,? and|,? &) (?:the )?")
 _LINK = re.compile(r"(?:\b(?:in|for|from|on|at|during|by|of|to) (?:the )?|\(|^ )$")
 _CONTRAST = re.compile(
     r"\b(?:ahead|than|behind|above|below|against|versus|vs|compared|beat\w*|exceed\w*|lead\w*|up|down|follow\w*)\b"
 )
 # The figure is of a row that the claim does not name.
-_ELSEWHERE = re.compile(r"\b(?:next|previous|prior|earlier|before|rest|others?|remaining|runner-up|else|no one)\b")
+_ELSEWHERE = re.compile(
+    r"\b(?:next|following|previous|prior|earlier|before|rest|others?|remaining|runner-up|else|beyond|no one)\b"
+)
+# "Up 5% on May" is not said of May.
+_BASELINE = re.compile(r"(?: \w+)? (?:on|from|over|since|than(?: in)?) (?=\D)")
+# "(5.0% against 4.2%)" is of the rows named before it, in either order.
+_SCORE = re.compile(r"(?:\(|: )\W?\d\S*(?: \w+)? (?:vs\.?|versus|against|to) \W?\d")
 _AGAINST = re.compile(r"\b(?:versus|vs\.?|against|compared (?:with|to)) (?:just |only |about )?$")
 
 
@@ -38,6 +44,8 @@ class Subject(NamedTuple):
 def subject_of(figure: Figure, text: str, mentions: Sequence[Mention], measures: Sequence[Figure]) -> Subject | None:
     """None where the claim names no row for it. `measures` are the figures that do not name rows themselves."""
     own = {mention.kind for mention in mentions if mention.start <= figure.start < mention.end}
+    if figure.direction and (baseline := _BASELINE.match(text, figure.end)):
+        mentions = [each for each in mentions if each.start != baseline.end()]
     kinds = {mention.kind for mention in mentions} - own
     found = (
         _attach(figure, text, [each for each in mentions if each.kind == kind], measures) for kind in sorted(kinds)
@@ -76,7 +84,10 @@ def _attach(figure: Figure, text: str, mentions: list[Mention], measures: Sequen
             following.end, following.end + 2
         )
         if linked:
-            return to(following, *(run if owns_next else ()), near=True)
+            end = figure.end + len(_CONTRAST.split(_PAUSE.split(text[figure.end :])[0])[0])
+            # "93 owned vehicles are in repair" may be of either row.
+            rest = [each for each in mentions if following.end <= each.start < end and not between(figure.end, end)]
+            return to(following, *rest, *(run if owns_next else ()), near=True)
     contrasted = _AGAINST.search(figure.before) or (mentions[0].kind < 0 and figure.before.endswith("from "))
     if contrasted or (not near and _ELSEWHERE.search(_clause(figure, text))):
         return None
@@ -84,6 +95,8 @@ def _attach(figure: Figure, text: str, mentions: list[Mention], measures: Sequen
         return None if _CONTRAST.search(text, figure.end, following.start) else to(following, near=False)
     if not run:
         return None
+    if any(each.start() <= figure.start < each.end() for each in _SCORE.finditer(text)):
+        return to(*(each for each in mentions if each.end <= figure.start), near=False)
 
     listed = run[-1:]
     for earlier in reversed(run[:-1]):

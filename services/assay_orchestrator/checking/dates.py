@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from typing import NamedTuple
 
 from assay_orchestrator.checking.words import blank
@@ -38,6 +39,7 @@ _NAME = (
 _YEAR = r"(?P<year>(?:1[89]|2[01])\d\d)"
 _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
 _LAST_DAY = r"(?:[-\u2013](?P<last>[0-3]?\d))?"
+_DAYS = rf"{_DAY}(?:(?:[-\u2013]| to | and )(?P<last>[0-3]?\d))?"
 _TIME = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?"
 _HALF = r" ?(?P<half>[ap])\.?m\b"
 _AT = rf"(?:(?:T|,? |,? at ){_TIME}(?:{_HALF})?(?:Z|[-+]\d\d(?::?\d\d)?)?)?"
@@ -47,9 +49,9 @@ _FORMS = [
         rf"(?P<year>\d{{4}})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?){_AT}",
         rf"{_YEAR}[-/](?P<month>0[1-9]|1[0-2])",
         rf"(?P<either>\d\d?)[/.](?P<or>\d\d?)[/.]{_YEAR}{_AT}",
-        rf"{_DAY}{_LAST_DAY}(?: of)? {_NAME}(?:\.?,? {_YEAR}){_AT}",
+        rf"{_DAYS}(?: of)? {_NAME}(?:\.?,? {_YEAR}){_AT}",
         rf"{_NAME}\.? {_DAY}{_LAST_DAY}(?:,? {_YEAR})?{_AT}",
-        rf"{_DAY}{_LAST_DAY}(?: of)? {_NAME}{_AT}",
+        rf"{_DAYS}(?: of)? {_NAME}{_AT}",
         rf"{_NAME}\.?(?:,| of)?[ -]{_YEAR}",
         rf"{_YEAR}[- ]?Q(?P<quarter>[1-4])",
         rf"Q(?P<quarter>[1-4])(?:(?: of)?[- ]{_YEAR})?",
@@ -58,11 +60,13 @@ _FORMS = [
         _NAME,
     )
 ]
+# Every form has one of these, and most texts have none.
+_HINT = re.compile(rf"\d{{4}}|\d ?[ap]\.?m|\b(?:q\d|quarter|{'|'.join(_MONTHS)})", re.IGNORECASE)
 
 
 def dates_in(text: str) -> list[Dated]:
     dated: list[Dated] = []
-    for form in _FORMS:
+    for form in _FORMS if _HINT.search(text) else ():
         if found := list(form.finditer(text)):
             dated += [each for match in found for each in _read(match)]
             text = blank(text, [match.span() for match in found])
@@ -71,7 +75,8 @@ def dates_in(text: str) -> list[Dated]:
 
 def date_of(cell: str) -> Period | None:
     """The date that a whole cell is."""
-    found = next(filter(None, (form.fullmatch(cell.strip()) for form in _FORMS)), None)
+    forms = _FORMS if _HINT.search(cell) else ()
+    found = next(filter(None, (form.fullmatch(cell.strip()) for form in forms)), None)
     return next(_read(found)).periods[0] if found else None
 
 
@@ -79,6 +84,16 @@ def period(**parts: int) -> Period:
     if "month" in parts:
         parts["quarter"] = (parts["month"] + 2) // 3
     return Period(**parts)
+
+
+def days_between(one: Period, other: Period) -> int | None:
+    """A year that only one of them states is that of both."""
+    year = one.year or other.year or 2001
+    try:
+        start, end = (date(each.year or year, each.month or 1, each.day or 1) for each in (one, other))
+    except ValueError:
+        return None
+    return abs((end - start).days)
 
 
 def _read(found: re.Match[str]) -> Iterator[Dated]:

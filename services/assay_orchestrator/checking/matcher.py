@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise
 
 from assay_orchestrator.checking.attachment import subject_of
+from assay_orchestrator.checking.comparisons import as_comparison
 from assay_orchestrator.checking.derivation import derive, goes_the_wrong_way
 from assay_orchestrator.checking.figures import Figure, figures_in, span
 from assay_orchestrator.checking.mentions import Mention, labels_in, mentions_in, strangers_in
@@ -41,11 +42,15 @@ def match_claim(
     for at, figure in enumerate(figures):
         if figure.number or re.search(r"\d", figure.text):  # a bare month only names a row
             finds = (find for way in WAYS for each in searches for find in way(each[at]))
-            outcomes[figure] = _best(chain(as_premise(figure, premises), finds, _in_notes(figure, sheets)))
+            quoted = chain(_in_notes(figure, sheets), _in_wording(figure, sheets))
+            outcomes[figure] = _best(chain(as_premise(figure, premises), finds, quoted))
     stated = [(figure, found) for figure, found in outcomes.items() if isinstance(found, Found)]
-    for figure, outcome in outcomes.items():
-        if isinstance(outcome, Objection):
-            outcomes[figure] = _best(chain(derive(figure, stated), [outcome]))
+    given = {cell for _, found in stated if found.value is not None for cell in found.cells}
+    for at, figure in enumerate(figures):
+        if isinstance(outcome := outcomes.get(figure), Objection):
+            # What is plainly a cell, but of the wrong row or sign, is not excused by a chance comparison.
+            compared = (find for each in searches if outcome.nearness < 3 for find in as_comparison(each[at], given))
+            outcomes[figure] = _best(chain(derive(figure, stated), compared, [outcome]))
     for start, end in pairwise(each for each in stated if each[1].value is not None):
         if goes_the_wrong_way(start, end):
             outcomes[end[0]] = Objection(7, f"lies the other way from {start[0].text} than the claim says")
@@ -82,7 +87,7 @@ def _searches(text: str, figures: list[Figure], sheet: Sheet, labels: list[Menti
     measures = [each for each in figures if each not in named]
     strangers = strangers_in(text, sheet, labels, question)
     return [
-        Search(figure, text.lower(), sheet, mentions, subject_of(figure, text, mentions, measures), strangers)
+        Search(figure, text.lower(), sheet, mentions, subject_of(figure, text, mentions, measures), strangers, figures)
         for figure in figures
     ]
 
@@ -97,6 +102,14 @@ def _in_notes(figure: Figure, sheets: Sequence[Sheet]) -> Iterable[Found]:
         values = (noted.value * noted.unit.worths[0] / worth for worth in number.unit.worths)
         if noted.unit.dimension == number.unit.dimension and any(low <= value <= high for value in values):
             yield Found()
+
+
+def _in_wording(figure: Figure, sheets: Sequence[Sheet]) -> Iterable[Found]:
+    """The 15.4 of "PostgreSQL 15.4", where a cell has it after the same word."""
+    if (word := re.search(r"[a-z]{3,} $", figure.before)) and not figure.periods:
+        wording = re.compile(rf"\b{re.escape(word[0] + figure.text.lower())}(?![.,]?\w)")
+        plain = (sheet for sheet in sheets if sheet.is_query and sheet.labels and not sheet.provenance.columns)
+        yield from (Found() for sheet in plain if wording.search(sheet.all_text))
 
 
 def _best(finds: Iterable[Found | Objection]) -> Found | Objection:

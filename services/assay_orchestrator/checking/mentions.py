@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from assay_orchestrator.checking.figures import Figure
 from assay_orchestrator.checking.sheet import LONGEST_LABEL, Series, Sheet
 from assay_orchestrator.checking.units import PLAIN
-from assay_orchestrator.checking.words import FUNCTION_WORDS, WORD, stem, stems, vocabulary
+from assay_orchestrator.checking.words import FUNCTION_WORDS, label_words, stem, stems, vocabulary
 
 YEAR, DATE = -1, -2
 
@@ -21,18 +21,22 @@ class Mention:
 
 
 _CAPITALISED = re.compile(r"\b[^\W\d_a-z][^\W_]*+(?: [^\W\d_a-z][^\W_]*+)*")
+# A claim may spell out a code such as `JP` or `Mon`.
+_SPELT_OUT = re.compile(r"[^\W\d_a-z].{3}")
+_IDENTIFIER = re.compile(r"\b[a-z]++(?:_[a-z\d]++)+")
 _SUBJECT = re.compile(r"['\u2019]s\b| (?:has|had|is|was|leads|led|spent|made|ranks|tops|comes|came|brought|\w+ed)\b")
 _COMMON = FUNCTION_WORDS | vocabulary(
     """revenue sale total average spend spending growth volume overall none nothing everything one top peak price cost
-    usage demand profit activity number count value share rate usd eur gbp utc id sql postgresql sqlite kb mb gb
+    usage demand profit activity number count value share rate usd eur gbp utc am pm id sql postgresql sqlite kb mb gb
     january february march april may june july august september october november december yoy mom ytd q1 q2 q3 q4"""
 )
+_NEXT = re.compile(r"(?:,? and|,| or) (\w+)(?![.,]?\d|%)\b")
 _THROUGH = re.compile(r" ?[-\u2013] ?| (?:to|through|until) ")
 
 
 def labels_in(text: str, sheet: Sheet) -> list[Mention]:
     """The longest label at each place, and then names given in part or by their initials."""
-    words = list(WORD.finditer(text))
+    words = label_words(text)
     keys = tuple(stem(word[0]) for word in words)
     mentions: list[Mention] = []
     at = 0
@@ -42,10 +46,12 @@ def labels_in(text: str, sheet: Sheet) -> list[Mention]:
         if length:
             label, start, end = sheet.labels[keys[at : at + length]], words[at].start(), words[at + length - 1].end()
             ambiguous = length == 1 and (len(keys[at]) <= 2 or keys[at] in FUNCTION_WORDS)
-            if not ambiguous or (text[start:end] == label.text != label.text.lower() and (start or end > 1)):
+            if not ambiguous or (text.startswith(label.text, start) and not label.text.islower() and end > 1):
                 mentions.append(Mention(start, end, label.column, frozenset(label.rows)))
+                mentions += _siblings(text, end, keys[at : at + length - 1], sheet)
         at += length or 1
-    for start, name in _other_names(text, mentions):
+    identifiers = (each for each in _IDENTIFIER.finditer(text) if _is_free(each.start(), each.end(), mentions))
+    for start, name in [*_other_names(text, mentions), *((each.start(), each[0]) for each in identifiers)]:
         if labels := [sheet.labels[key] for key in _short_for(name, sheet)]:
             rows = frozenset(row for label in labels for row in label.rows)
             mentions.append(Mention(start, start + len(name), labels[0].column, rows))
@@ -54,7 +60,7 @@ def labels_in(text: str, sheet: Sheet) -> list[Mention]:
 
 def strangers_in(text: str, sheet: Sheet, labels: Sequence[Mention], question: str) -> list[str]:
     """Names that no row has, where rows have names: "Germany" in a claim that cites only the USA and Canada."""
-    if not sheet.is_query or not any(label.text[0].isupper() for label in sheet.labels.values()):
+    if not sheet.is_query or not any(_SPELT_OUT.match(label.text) for label in sheet.labels.values()):
         return []
     known = sheet.statement_words.union(*sheet.headings, stems(" ".join(re.findall(r"\b[a-z]+", question))))
     strangers = []
@@ -84,18 +90,32 @@ def mentions_in(text: str, sheet: Sheet, labels: Sequence[Mention], figures: Seq
 
 def is_key(figure: Figure, series: Series, sheet: Sheet) -> bool:
     """Whether a figure is used as the name of a row, as in "customer 148"."""
-    number, title = figure.number, figure.title
-    if number is None or number.unit != PLAIN or number.money or series.embedded or title in FUNCTION_WORDS:
+    number = figure.number
+    if number is None or number.unit != PLAIN or number.money or series.embedded:
         return False
-    if not series.identifies:
-        return series.column == 0 and series.whole and len(sheet.headings) > 1 and title in series.words
+    if not series.identifies:  # a number that the rows are grouped by: "floor 3", "5-star"
+        grouped = series.column == 0 and series.whole and len(sheet.headings) > 1
+        return grouped and (figure.title in series.words or (sheet.size > 1 and figure.nouns >= set(series.words)))
+    if series.words[-1] == "code":  # a kind of row, which is named anywhere: "404 responses"
+        return True
+    if (title := figure.title) in FUNCTION_WORDS:
+        return False
     bare = len(series.words) == 1 and title in sheet.statement_words  # `id`, of a table that the claim names
+    # A long number with no separator, after a noun, is written as an id is: "session 30412".
+    bare = bare or (bool(title) and len(figure.text) > 3 and figure.text.isdigit() and not figure.nouns)
     return bare or title in (*series.words, "#") or bool(re.search(r"(?:#|\bids?:? )$", figure.before))
 
 
 def dated_cells(figure: Figure, sheet: Sheet) -> list[tuple[int, int]]:
     dates = sheet.dates.items()
     return [cell for period in figure.periods for date, cells in dates if period.holds(date) for cell in cells]
+
+
+def _siblings(text: str, at: int, shared: tuple[str, ...], sheet: Sheet) -> Iterator[Mention]:
+    """The `Line 2` of "Lines 1 and 2"."""
+    while shared and (found := _NEXT.match(text, at)) and (label := sheet.labels.get((*shared, stem(found[1])))):
+        at = found.end()
+        yield Mention(found.start(1), at, label.column, frozenset(label.rows))
 
 
 def _by_figure(figure: Figure, sheet: Sheet) -> Mention | None:
@@ -110,7 +130,7 @@ def _by_figure(figure: Figure, sheet: Sheet) -> Mention | None:
 
 
 def _is_range(text: str, first: Mention, gap: str) -> bool:
-    return bool(_THROUGH.fullmatch(gap)) or (gap == " and " and text.endswith("etween ", 0, first.start))
+    return not gap or bool(_THROUGH.fullmatch(gap)) or (gap == " and " and text.endswith("etween ", 0, first.start))
 
 
 def _other_names(text: str, mentions: Sequence[Mention]) -> Iterator[tuple[int, str]]:
@@ -120,8 +140,12 @@ def _other_names(text: str, mentions: Sequence[Mention]) -> Iterator[tuple[int, 
             words.pop(0)
         name = " ".join(words)
         start = found.end() - len(name)
-        if len(name) > 1 and name[0].isupper() and not any(m.start < found.end() and start < m.end for m in mentions):
+        if len(name) > 1 and name[0].isupper() and _is_free(start, found.end(), mentions):
             yield start, name
+
+
+def _is_free(start: int, end: int, mentions: Sequence[Mention]) -> bool:
+    return not any(each.start < end and start < each.end for each in mentions)
 
 
 def _short_for(name: str, sheet: Sheet) -> list[tuple[str, ...]]:
@@ -132,6 +156,6 @@ def _short_for(name: str, sheet: Sheet) -> list[tuple[str, ...]]:
     initials = name.lower() if name.isupper() and len(words) == 1 else "".join(word[:1] for word in words)
     parts = [key for key in sheet.label_parts.get(words[0], ()) if set(words) <= set(key) or words[0] == initials]
     if parts or len(initials) < 2:
-        return parts
+        return parts or [key for key in [(words[0][:3],)] if key in sheet.labels]
     codes = ((key, label.text) for key, label in sheet.labels.items() if label.text.isupper())
     return [key for key, code in codes if len(code) <= len(initials) + 1 and code.lower().startswith(initials)]

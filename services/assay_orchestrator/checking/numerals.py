@@ -33,22 +33,23 @@ _ORDINALS = {word: at for at, word in enumerate(_PLACES.split(), 1)}
 _PARTS = {"half": 2, "quarter": 4} | {word: at for word, at in _ORDINALS.items() if at > 2}
 _MULTIPLES = {"twice": 2, "doubl": 2, "tripl": 3, "quadr": 4}
 
-_CARDINAL = f"(?:{'|'.join(_CARDINALS)})\\b"
+_CARDINAL = f"(?:{'|'.join(_CARDINALS)})(?:\\b|(?=fold))"
 _LARGE = r"(?:dozen|hundred|thousand|[mb]illion|trillion)\b"
 _UNIT = "|".join(sorted(UNITS, key=len, reverse=True))
 _NUMERAL = re.compile(
     rf"""(?<![\w])(?:
       (?P<sign>(?<![%)])[-+\u2212\u2013])?
-      (?:(?P<hours>\d{{1,9}}):(?P<minutes>\d\d)(?::(?P<seconds>\d\d(?:\.\d{{1,9}})?))?(?!\d)
+      (?:(?P<hours>\d{{1,9}})(?::(?=\d\d)|h\ ?(?=\d\d?m\b))(?P<minutes>\d\d?)m?
+         (?::(?P<seconds>\d\d(?:\.\d{{1,9}})?))?(?!\d)
         |(?P<currency>(?:US|[ACR])?[$\u20ac\u00a3\u00a5\u20b9]\ ?|(?:USD|EUR|GBP)\ ?)?
          (?P<inner_sign>(?<=[$\u20ac\u00a3])-)?
          (?P<digits>(?>\d{{1,3}}(?:[,\u00a0\u202f\u2009]\d{{3}})+(?!\d)|\d+)(?:\.\d+)?+|(?<!\.)\.\d++)
          (?P<exponent>e[-+]?\d{{1,3}}\b)?
          (?:(?P<place>st|nd|rd|th)\b|(?P<scale>\ ?{_LARGE}|(?:k|mm|mn|m|bn|b)\b|\ (?-i:K|M|bn)\b))?)
-      |(?P<share>(?:(?<!the\ )(?<!last\ )(?:an?|one|two|three)[ -](?:{"|".join(_PARTS)})s?|half)
+      |(?P<share>(?<!and\ )(?<!and\ a\ )(?:(?<!the\ )(?<!last\ )(?:an?|one|two|three)[ -](?:{"|".join(_PARTS)})s?|half)
          (?=\ (?:of|the|all|as|that|its|their|more|less|higher|lower)\b|[.,;)]|$))
       |(?P<words>(?:{_CARDINAL}|(?:half\ )?a\ {_LARGE})
-         (?:[ -]{_CARDINAL}|\ {_LARGE}|(?<=hundred)\ and\ {_CARDINAL}){{0,9}})
+         (?:[ -]{_CARDINAL}|\ {_LARGE}|(?<=hundred)\ and\ {_CARDINAL}){{0,9}})(?P<half>\ and\ a\ half)?
       |(?P<ordinal>{"|".join(_ORDINALS)})\b
       |(?P<multiple>twice|(?:doubl|tripl|quadrupl)(?:ed?|ing))\b(?!-|\ (?:count|precision|charg|book))
     )(?:(?:[ \u00a0-](?=\w\w|%|[sh]\b))?(?P<unit>{_UNIT})(?:(?<=\w\w)s)?(?![^\W_]))?(?![^\W_])""",
@@ -61,6 +62,7 @@ _NAME = re.compile(
     re.IGNORECASE,
 )
 _RANGE = re.compile(r" ?[-\u2013\u2014] ?| to | and | or ")
+_ODDS = re.compile(r"(?: [a-z]+)? in (?:every )?|-in-")
 _LONGEST = 100
 
 
@@ -70,8 +72,13 @@ def numerals_in(text: str) -> list[Numeral]:
     for numeral in map(_read, _NUMERAL.finditer(text)):
         previous = numerals[-1] if numerals else None
         gap = text[previous.end : numeral.start] if previous else ""
-        if previous and gap in (" ", ", ", " and ") and _is_smaller_time(numeral, previous):
+        clock = previous and ":" in text[previous.start : previous.end]
+        if previous and gap in (" ", ", ", " and ") and not clock and _is_smaller_time(numeral, previous):
             numerals[-1] = _joined(previous, numeral)
+            continue
+        if previous and _ODDS.fullmatch(gap) and _are_odds(previous, numeral):
+            share = 100 * previous.value / numeral.value
+            numerals[-1] = Numeral(previous.start, numeral.end, share, share / 5, unit=PERCENT, loose=True)
             continue
         if previous and _RANGE.fullmatch(gap) and (gap != " and " or text.endswith("etween ", 0, previous.start)):
             numerals[-1] = _sharing(previous, numeral)
@@ -96,8 +103,9 @@ def _read(found: re.Match[str]) -> Numeral:
     if found["ordinal"]:
         return Numeral(start, end, Decimal(_ORDINALS.get(found["ordinal"].casefold(), 0)), unit=unit, ordinal=True)
     if found["words"]:
-        value = _spelt(re.split("[ -]", found["words"].casefold()))
-        return Numeral(start, end, Decimal(value), unit=unit, loose=found["words"].endswith(("illion", "thousand")))
+        step = Decimal("0.5") if found["half"] else Decimal(1)
+        value = _spelt(re.split("[ -]", found["words"].casefold())) + step % 1
+        return Numeral(start, end, value, step, unit=unit, loose=found["words"].endswith(("illion", "thousand")))
     written = Decimal(re.sub(r"[^\d.]", "", found["digits"])[:_LONGEST] + (found["exponent"] or ""))
     scale = SCALES.get((found["scale"] or "").strip().casefold(), 1)
     step = Decimal(1).scaleb(int(written.as_tuple().exponent))
@@ -115,6 +123,11 @@ def _spelt(words: list[str]) -> int:
         else:
             group += _CARDINALS.get(word, 0)
     return (total + group) // (2 if words[0] == "half" else 1)
+
+
+def _are_odds(part: Numeral, whole: Numeral) -> bool:
+    """ "One in four", but not "3 in 30 days" or "5 in 2024"."""
+    return 0 < part.value < 10 and part.value < whole.value <= 1000 and whole.unit == PLAIN and not whole.ordinal
 
 
 def _is_smaller_time(numeral: Numeral, previous: Numeral) -> bool:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from itertools import islice
 from typing import NamedTuple
 
 from assay_orchestrator.checking.dates import Period, period
 from assay_orchestrator.checking.figures import Bound, Figure, figures_in
 from assay_orchestrator.checking.numerals import Numeral
-from assay_orchestrator.checking.search import Finds, Found, Objection
+from assay_orchestrator.checking.search import CROWD, Finds, Found, Objection
 from assay_orchestrator.checking.sheet import Sheet
 from assay_orchestrator.checking.units import PERCENT, PLAIN
 from assay_orchestrator.checking.words import FUNCTION_WORDS, name_stems
@@ -30,6 +31,7 @@ _CONDITION_AFTER = re.compile(
     r"-[a-z]| (?:or|and) (?:more|less|fewer|\w+er|above|below|over|under|up)\b| ago\b"
     r"|(?: \w+)? (?:threshold|limit|cutoff|mark|target|window|period|percentile)\b"
 )
+_BUCKET = re.compile(r"^\W?\d+\w? ?[-\u2013+]|^[<>]")  # `31-60 days`
 _WITHIN = re.compile(r" of\b.*\b(?:within|under|below|less than|at most|or less)\b")
 _ASSERTED = re.compile(
     r"(?:\bthere (?:are|were|is|was)|^|\btotal(?:s|ed|led)?(?: is| was| of)?) ?(?:\w+ than|over|at least) $"
@@ -64,8 +66,10 @@ def _is_condition(figure: Figure, number: Numeral, premise: Premise) -> bool:
         return True  # "90% of replies come within 95 minutes", of percentile_cont(0.9)
     if _CONDITION_BEFORE.search(figure.before) or _CONDITION_AFTER.match(figure.after):
         return True
-    if number.unit != PLAIN and re.search(r"\b(?:in|for|the) $", figure.before):
-        return True  # "no order in 90 days"
+    if number.unit != PLAIN and ("-" in figure.text or re.search(r"\b(?:in|for|the) $", figure.before)):
+        return True  # "90-day churn", "no order in 90 days"
+    if not figure.nouns and re.search(r"\b(?:at|in|on|for|by) [a-z]+ $", figure.before) and not number.money:
+        return True  # "at month 6"
     if re.search(r"\b(?:of|exactly|with(?: an?)?) $", figure.before):  # "a rating of 5", "with 5 stars"
         return bool(premise.titles & {*name_stems(figure.before)[-2:], *figure.nouns})
     return figure.title in premise.titles
@@ -90,9 +94,12 @@ def filters_of(sheet: Sheet) -> Iterator[Premise]:
             yield premise._replace(excluded=operator == "<")
         if operator == "<" and (eve := _day_before(text)):
             yield Premise(periods=(eve,))
-    for words in sheet.headings:  # `p95`, `orders_last_30_days`
+    for words in sheet.headings:  # `p95`, `orders_last_30_days`, `q1`
         if any(word.isdigit() for word in words):
-            yield from (each for each in _read(" ".join(words)) if not each.periods or sheet.provenance.filters)
+            yield from _read(re.sub(r"\bq ", "q", " ".join(words)))
+    for label in islice(sheet.labels.values(), CROWD):
+        if _BUCKET.search(label.text):
+            yield from _read(label.text)
     if sheet.is_plan:
         yield from _read(sheet.artifact.statement)
     if sheet.artifact.HasField("create_time"):

@@ -9,24 +9,21 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from assay_orchestrator.checking.agreement import (
-    counts_something_else,
-    is_a_rounded_count,
-    is_strictly_inside,
-    magnitudes,
-    sign_agrees,
-)
+from assay_orchestrator.checking.agreement import is_a_rounded_count, magnitudes, rivals_of, sign_agrees, within
 from assay_orchestrator.checking.attachment import Subject
+from assay_orchestrator.checking.columns import names_a_rival, phrase_of
 from assay_orchestrator.checking.figures import Bound, Figure
 from assay_orchestrator.checking.mentions import Mention, dated_cells, is_key
 from assay_orchestrator.checking.numerals import Numeral
 from assay_orchestrator.checking.sheet import Series, Sheet
+from assay_orchestrator.checking.units import PLAIN, SECOND
 from assay_orchestrator.checking.words import stems
 
 Cell = tuple[str, int, int]  # evidence, row and column
 
 # Among more rows than this, a short number is likely to occur by chance.
 CROWD = 20
+_OVERALL = re.compile(r"\b(?:averag\w+|total\w*|overall|combined)\b")
 _EXTREME = re.compile(r"\b(?:\w{2,}est|most|least|top|max\w*|min\w*|peak\w*|rang\w+|between|up to|from|best|worst)\b")
 
 
@@ -53,11 +50,17 @@ class Search:
     mentions: Sequence[Mention]
     subject: Subject | None
     strangers: Sequence[str]
+    figures: Sequence[Figure]  # all those of the claim
 
 
 def in_dates(search: Search) -> Finds:
-    for row, column in dated_cells(search.figure, search.sheet):
-        yield _objection_to_cell(search, row, column) or Found(((search.sheet.name, row, column),))
+    figure, sheet = search.figure, search.sheet
+    lasts = figure.number.value if figure.number and figure.number.unit == SECOND else None  # 2:11:46
+    for row, column in dated_cells(figure, sheet):
+        objection = _objection_to_cell(search, row, column)
+        if names_a_rival(figure, sheet.headings[column], sheet.date_headings):
+            objection = objection or _wrong_column(sheet, column)
+        yield objection or Found(((sheet.name, row, column),), lasts)
 
 
 def in_cells(search: Search) -> Finds:
@@ -66,8 +69,8 @@ def in_cells(search: Search) -> Finds:
         return
     for series in sheet.series:
         for low, high in magnitudes(figure, number, series, sheet):
-            entries = [*series.between(low, high), *series.between(-high, -low)]
-            entries = [each for each in entries if is_strictly_inside(figure, abs(each[0]), low, high)]
+            # A shared unit says which column is meant; without one, only nearness does.
+            entries = within(figure, series, low, high, far=series.unit != PLAIN != number.unit and not series.embedded)
             rows = {row for _, row in entries}
             for value, row in entries:
                 objection = _objection_to_cell(search, row, series.column)
@@ -91,7 +94,7 @@ def as_rank(search: Search) -> Finds:
     from_last = re.match(r"[ -](?:lowest|smallest|least|worst|fewest|cheapest|shortest)", figure.after)
     rows = set() if from_last else {place - 1}
     # A column ranks only if the claim names it, or if nothing else could be meant.
-    measures = [series for series in sheet.series if not series.identifies]
+    measures = sheet.measures
     named = [series for series in measures if set(series.words) & set(stems(search.text))]
     for series in named or (measures if len(measures) == 1 or "order" not in sheet.statement_words else ()):
         if place <= len(series.entries) and not (sheet.truncated or "rank" in series.words):
@@ -105,7 +108,8 @@ def as_rank(search: Search) -> Finds:
 
 def _objection_to_cell(search: Search, row: int, column: int) -> Objection | None:
     sheet = search.sheet
-    if search.subject and row not in search.subject.rows:
+    # With one number a row, the whole that it is a part of can only be in another.
+    if search.subject and row not in search.subject.rows and not (len(sheet.measures) == 1 and search.figure.is_whole):
         return Objection(3, f"is in row {row + 1} of {sheet.name}, which is not the row that the claim names for it")
     if sheet.is_written(row, column):
         return Objection(
@@ -128,15 +132,27 @@ def _objection_to_value(search: Search, number: Numeral, series: Series, value: 
         return Objection(
             7, f"is {'negative' if value < 0 else 'positive'} in {sheet.name}; state its direction as such"
         )
-    if counts_something_else(figure, series, sheet) or is_a_rounded_count(figure, number, value, series):
-        return Objection(
-            5, f"is in column {series.column + 1} of {sheet.name}, which is not what the claim says it counts"
-        )
+    rivals = rivals_of(number, series, sheet)
+    if names_a_rival(figure, series.words, rivals) or is_a_rounded_count(figure, number, value, series):
+        return _wrong_column(sheet, series.column)
+    if _is_one_row_for_all(search, series):
+        return Objection(2, f"is near one row's value in {sheet.name}, but is not that of all the rows")
     if sheet.size > CROWD and not sheet.is_plan and not _stands_out(search, number, series, value):
         return Objection(
             2, f"merely occurs among the {sheet.size:,} rows of {sheet.name}; name its row, or select it alone"
         )
     return None
+
+
+def _wrong_column(sheet: Sheet, column: int) -> Objection:
+    return Objection(5, f"is in column {column + 1} of {sheet.name}, which is not what the claim says it is")
+
+
+def _is_one_row_for_all(search: Search, series: Series) -> bool:
+    """ "They average about 8,500", where only some unnamed row is near that."""
+    if search.subject or search.figure.bound == Bound.EXACT or len(series.entries) <= 2 or series.embedded:
+        return False
+    return bool(_OVERALL.search(phrase_of(search.figure))) and not _EXTREME.search(search.text)
 
 
 def _stands_out(search: Search, number: Numeral, series: Series, value: Decimal) -> bool:

@@ -10,16 +10,18 @@ from operator import itemgetter
 
 from assay_orchestrator.checking.dates import Period, date_of, dates_in, period
 from assay_orchestrator.checking.numerals import numerals_in
-from assay_orchestrator.checking.units import PLAIN, Dimension, Unit, column_unit
-from assay_orchestrator.checking.words import name_stems, stems, vocabulary
+from assay_orchestrator.checking.units import PLAIN, Dimension, Unit, column_unit, unit_named
+from assay_orchestrator.checking.words import label_words, name_stems, stem, stems, vocabulary
 from assay_proto.v1.result_pb2 import Artifact
 from assay_runtime.operations import Operation
 from assay_sql.provenance import Provenance
 
 _NUMBER = re.compile(r"-?\d{1,100}(?:\.\d{1,400})?(?:[eE][-+]?\d{1,3})?")
+_NUMBERS = re.compile(r"[\[{][\d, ]*[\]}]")
 _QUANTITY = re.compile(r"[-+$\u20ac\u00a3]{0,2}\d")
 _QUALIFIED = re.compile(r"[^\W\d]\w*\.([^\W\d]\w{3,})")
 _CLOCK = re.compile(r"([01]\d|2[0-3]):(\d\d):(\d\d)")
+_PLAN_TIME = re.compile(r'(?:time=|Time": )[\d.]+')  # in milliseconds
 _ID_WORDS = vocabulary("id pid oid key code zip sku")
 _DATE_PARTS = {"year": range(1800, 2200), "quarter": range(1, 5), "month": range(1, 13), "hour": range(24)}
 LONGEST_LABEL = 12
@@ -33,6 +35,8 @@ class Series:
     words: tuple[str, ...]  # of the column's name
     unit: Unit
     embedded: bool  # found inside text, such as a plan's lines
+    plural: bool  # `duplicate_ids` counts ids
+    total_row: int | None  # the result's own total, which a sum leaves out
     entries: list[tuple[Decimal, int]] = field(default_factory=list)  # value and row
 
     def between(self, low: Decimal, high: Decimal) -> list[tuple[Decimal, int]]:
@@ -43,13 +47,13 @@ class Series:
     def whole(self) -> bool:
         return all(value.as_tuple().exponent == 0 for value, _ in self.entries)
 
-    @cached_property
-    def total(self) -> Decimal:
-        return sum((value for value, _ in self.entries), Decimal(0))
+    def over(self, rows: frozenset[int] | None) -> list[tuple[Decimal, int]]:
+        """The entries of these rows, or of all (None)."""
+        return [each for each in self.entries if (each[1] != self.total_row if rows is None else each[1] in rows)]
 
     @property
     def identifies(self) -> bool:
-        named = bool(self.words) and self.words[-1] in _ID_WORDS
+        named = bool(self.words) and self.words[-1] in _ID_WORDS and not self.plural
         return named and self.whole and not self.embedded and not {"count", "num", "n", "distinct"} & set(self.words)
 
 
@@ -73,6 +77,10 @@ class Sheet:
         self.statement_words = frozenset(name_stems(artifact.statement))
         self.labels: dict[tuple[str, ...], Label] = {}
         self.dates: dict[Period, list[tuple[int, int]]] = defaultdict(list)  # rows and columns
+        ends = (self.size - 1, 0) if self.size > 2 and self.headings else ()
+        totals = ("total", "grand total", "all", "overall", *([""] if "rollup" in self.statement_words else []))
+        self._total_row = next((row for row in ends if self.text(row, 0).lower() in totals), None)
+        self._units = self.headings.index(("unit",)) if ("unit",) in self.headings else None  # as in pg_settings
         self._series: dict[tuple[int, Unit, bool], Series] = {}
         for row, cells in enumerate(result.rows):
             for column, cell in enumerate(cells.cells):
@@ -81,6 +89,7 @@ class Sheet:
         self.series = list(self._series.values())
         for series in self.series:
             series.entries.sort()
+        self.measures = [each for each in self.series if not each.identifies and not each.embedded]
         self._add_date_parts()
 
     def text(self, row: int, column: int) -> str:
@@ -98,6 +107,10 @@ class Sheet:
         return repeats or not origin.reads_data
 
     @cached_property
+    def date_headings(self) -> list[tuple[str, ...]]:
+        return [self.headings[column] for column in {column for cells in self.dates.values() for _, column in cells}]
+
+    @cached_property
     def all_text(self) -> str:
         cells = (cell.text for row in self.artifact.result.rows for cell in row.cells)
         return "\n".join(cells).lower()
@@ -113,7 +126,8 @@ class Sheet:
 
     def _add(self, text: str, row: int, column: int) -> None:
         if _NUMBER.fullmatch(text):
-            self._enter(Decimal(text), PLAIN, row, column)
+            unit = PLAIN if self._units is None else unit_named(self.text(row, self._units))
+            self._enter(Decimal(text), unit, row, column)
         elif len(text) < 40 and (date := date_of(text)):
             self.dates[date].append((row, column))
         elif not self._add_quantity(text, row, column):
@@ -130,7 +144,8 @@ class Sheet:
         return True
 
     def _add_text(self, text: str, row: int, column: int) -> None:
-        if not self.is_plan and len(text) < 200 and 0 < len(key := stems(text)) <= LONGEST_LABEL:
+        names = not self.is_plan and len(text) < 200 and column != self._units and not _NUMBERS.fullmatch(text)
+        if names and 0 < len(key := tuple(stem(word[0]) for word in label_words(text))) <= LONGEST_LABEL:
             self.labels.setdefault(key, Label(text, column)).rows.add(row)
             if (qualified := _QUALIFIED.fullmatch(text)) and (bare := stems(qualified[1])):
                 self.labels.setdefault(bare, Label(qualified[1], column)).rows.add(row)  # "users", for `public.users`
@@ -138,6 +153,7 @@ class Sheet:
         if not self.is_query or text[0] in "[{":
             for dated in dates_in(text):
                 self.dates[dated.periods[0]].append((row, column))
+            text = _PLAN_TIME.sub(lambda found: f"{found[0].replace('..', ' ms ')} ms", text)
             for numeral in numerals_in(text.replace("..", "  ").replace(",", ", " if self.is_query else ",")):
                 self._enter(numeral.value * (numeral.sign or 1), numeral.unit, row, column, embedded=True)
 
@@ -148,7 +164,10 @@ class Sheet:
         if series is None:
             words = self.headings[column]
             named = column_unit(words) if unit.dimension == Dimension.PLAIN and not embedded else unit
-            series = self._series[column, unit, embedded] = Series(column, words, named, embedded)
+            plural = self.artifact.result.columns[column].name.endswith("s")
+            series = self._series[column, unit, embedded] = Series(
+                column, words, named, embedded, plural, self._total_row
+            )
         series.entries.append((value, row))
 
     def _add_date_parts(self) -> None:

@@ -11,11 +11,14 @@ class Dimension(Enum):
     TIMES = auto()
     BYTES = auto()
     SECONDS = auto()
+    METRES = auto()
+    GRAMS = auto()
+    WATT_HOURS = auto()
 
 
 class Unit(NamedTuple):
     dimension: Dimension
-    # What one may be worth in bytes or seconds. The first is what PostgreSQL means by it.
+    # What one may be worth in its dimension's base unit. The first is what PostgreSQL means by it.
     worths: tuple[Decimal, ...] = (Decimal(1),)
 
 
@@ -29,6 +32,10 @@ def _size(power: int) -> Unit:
 
 def _time(*seconds: int | str) -> Unit:
     return Unit(Dimension.SECONDS, tuple(map(Decimal, seconds)))
+
+
+def _of(dimension: Dimension, worth: int | str) -> Unit:
+    return Unit(dimension, (Decimal(worth),))
 
 
 _SPELLINGS = {
@@ -48,6 +55,16 @@ _SPELLINGS = {
     "week": _time(604_800),
     "mon|month": _time(2_592_000, 2_629_800),
     "yr|year": _time(31_557_600, 31_536_000),
+    "mm|millimetre|millimeter": _of(Dimension.METRES, "0.001"),
+    "cm|centimetre|centimeter": _of(Dimension.METRES, "0.01"),
+    "metre|meter": _of(Dimension.METRES, 1),
+    "km|kilometre|kilometer": _of(Dimension.METRES, 1000),
+    "mile": _of(Dimension.METRES, "1609.344"),
+    "gram": _of(Dimension.GRAMS, 1),
+    "kg|kilogram": _of(Dimension.GRAMS, 1000),
+    "lb": _of(Dimension.GRAMS, "453.592"),
+    "tonne": _of(Dimension.GRAMS, 10**6),
+    **{f"{prefix}wh": _of(Dimension.WATT_HOURS, 1000**power) for power, prefix in enumerate("kmgt", 1)},
 }
 UNITS = {spelling: unit for spellings, unit in _SPELLINGS.items() for spelling in spellings.split("|")}
 SCALES = {
@@ -65,10 +82,11 @@ def unit_named(word: str) -> Unit:
 
 
 def column_unit(words: tuple[str, ...]) -> Unit:
-    """The size or time unit in a column's name: `mean_ms`, but not `min_price`, `per_day` or `last_30_days`."""
+    """The unit in a column's name: `mean_ms`, but not `min_price`, `per_day` or `last_30_days`."""
     for at in reversed(range(len(words))):
         unit, previous = unit_named(words[at]), words[at - 1] if at else ""
-        vague = len(words[at]) == 1 or (words[at] == "min" and not at) or previous == "per" or previous.isdigit()
-        if unit.dimension in (Dimension.BYTES, Dimension.SECONDS) and not vague:
+        counted = previous.isdigit() and words[at - 2] != "p"  # `p99_ms` is in milliseconds
+        vague = words[at] == "d" or (words[at] in ("min", "s", "h") and not at) or previous == "per" or counted
+        if unit not in (PLAIN, PERCENT, TIMES) and not vague:
             return unit
     return PLAIN
