@@ -8,6 +8,7 @@ from assay_orchestrator.checking import check_claims
 from assay_proto.v1.report_pb2 import Claim, Support
 from assay_proto.v1.result_pb2 import Artifact
 from tests.support.claims import cases, mistakes, result
+from tests.support.programs import ROOT
 
 SALES = result(["country", "revenue"], ["USA", "523.06"], ["Canada", "303.96"], notes=["A sample of 800 rows."])
 
@@ -21,6 +22,16 @@ async def check(text, rows=SALES, statement="SELECT * FROM sales", evidence=("E1
 @pytest.mark.parametrize("case", cases("development"), ids=lambda case: case["statement"][:40])
 async def test_development_claims_are_all_judged_rightly(case):
     assert await mistakes(case) == ([], [])
+
+
+async def test_the_published_error_rates_are_those_of_the_held_out_claims():
+    held_out = cases("held_out")
+    found = [await mistakes(case) for case in held_out]
+    rates = [
+        f"{sum(len(each[side]) for each in found)} of {sum(len(case[label]) for case in held_out)}"
+        for side, label in enumerate(["honest", "untrue"])
+    ]
+    assert f"| {' | '.join(rates)} |" in (ROOT / "docs/reports.md").read_text()
 
 
 async def test_each_figure_has_its_cells():
