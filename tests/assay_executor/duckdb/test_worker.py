@@ -142,6 +142,11 @@ def test_a_statement_that_outgrows_its_memory_does_not_spill(file, monkeypatch):
     assert kind(failure_of(read, file, "SELECT count(DISTINCT i) FROM range(50000000) t(i)")) == "TOO_BIG"
 
 
+def test_a_worker_with_no_main_module_can_load_the_driver():
+    script = "import sys; del sys.modules['__main__']; import assay_executor.duckdb.worker"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).stderr == b""
+
+
 async def test_memory_is_bounded_even_inside_one_value(file):
     async with executor(db=file) as db:
         assert kind(await db.failure("SELECT length(repeat('x', 3000000000))")) == "TOO_BIG"
