@@ -1,12 +1,14 @@
 """What every engine promises, with no guard in front of it. See tests/support/engines; traits select the tests."""
 
 import asyncio
+import os
 from functools import partial
 
 import pytest
 import pytest_asyncio
 
 from assay_proto.v1.result_pb2 import OUTCOME_FAILED, OUTCOME_UNAVAILABLE
+from assay_runtime.isolation import WorkerDied, isolated
 from tests.support.engines import address_of, applies, supported
 from tests.support.executors import ENDLESS, STOP, cells, executor, explain, kind
 
@@ -65,6 +67,13 @@ def pytest_generate_tests(metafunc):
             if worded := own(module, statement):
                 runs.append(pytest.param(module, (worded, *rest), id=f"{row.schemes[0]}-{number}"))
     metafunc.parametrize(["engine", table] if table else ["engine"], runs)
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module", autouse=True)
+async def lasting_workers():
+    """anyio kills a loop's workers when the first task to use one ends, and the next test might be handed one."""
+    with pytest.raises(WorkerDied):
+        await isolated(os._exit, 0, cpu_seconds=5)
 
 
 @pytest.fixture

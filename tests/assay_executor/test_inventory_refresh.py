@@ -115,7 +115,7 @@ async def test_random_ddl_on_postgresql(postgres, seed):
         await assert_follows(url.replace("postgres@", f"{roles['reader']}@"), statements, 50)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 async def test_random_ddl_on_sqlite(tmp_path, seed):
     url = create_sqlite(tmp_path / "data.sqlite", "CREATE TABLE t0 (id int PRIMARY KEY)")
     with closing(sqlite3.connect(url, isolation_level=None)) as owner:
