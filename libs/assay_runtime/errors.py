@@ -2,6 +2,9 @@
 
 import grpc
 
+CODES = {code.value[0]: code for code in grpc.StatusCode}
+_STATUS = "grpc-status-details-bin"
+
 
 class SetupError(Exception):
     """The operator must change the configuration or the machine. The message says how."""
@@ -21,6 +24,17 @@ class StoreUnavailable(Refusal):
 
     def __init__(self, cause: str) -> None:
         super().__init__(grpc.StatusCode.UNAVAILABLE, "STORE_UNAVAILABLE", f"The store is unavailable: {cause}")
+
+
+def failed_call(code: grpc.StatusCode, details: str, status: bytes = b"") -> grpc.aio.AioRpcError:
+    """As gRPC raises it. `status` is a google.rpc.Status."""
+    trailers = grpc.aio.Metadata((_STATUS, status)) if status else grpc.aio.Metadata()
+    return grpc.aio.AioRpcError(code, grpc.aio.Metadata(), trailers, details, None)
+
+
+def status_of(error: grpc.aio.AioRpcError) -> bytes:
+    status = (error.trailing_metadata() or grpc.aio.Metadata()).get(_STATUS)
+    return status if isinstance(status, bytes) else b""
 
 
 def invalid(message: str) -> Refusal:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+import grpc
 from cachetools import LRUCache
 
 from assay_gate import guard
@@ -28,6 +29,7 @@ from assay_proto.internal.v1.executor_service_pb2_grpc import ExecutorServiceStu
 from assay_proto.internal.v1.gate_service_pb2 import CallRequest, LocalCall, Settlement, Terms
 from assay_proto.internal.v1.grant_pb2 import Grant, GrantKind, GrantPhase, Intent
 from assay_proto.v1.result_pb2 import Denial
+from assay_runtime.convoy import in_convoys
 from assay_runtime.errors import not_found
 from assay_runtime.faults import fault_point
 from assay_runtime.retry import patiently
@@ -39,16 +41,16 @@ STORE_SECONDS = 15.0
 
 
 class Gate:
-    def __init__(
-        self, journal: Journal, leases: Leases, connections: Connections, executor: ExecutorServiceStub
-    ) -> None:
+    def __init__(self, journal: Journal, leases: Leases, connections: Connections, executor: grpc.aio.Channel) -> None:
         self.draining = False
         # By grant. They never change, so any replica may remember them.
         self.terms: LRUCache[str, Terms] = LRUCache(4096)
         self._journal = journal
         self._leases = leases
         self._connections = connections
-        self._executor = executor
+        self._executor = ExecutorServiceStub(in_convoys(executor))
+        # An inventory has no bound, so it needs a stream of its own, with flow control.
+        self._reader = ExecutorServiceStub(executor)
 
     async def call(self, request: CallRequest) -> Settlement:
         """A call under a run's grant."""
@@ -147,7 +149,8 @@ class Gate:
             limits=lease.intent.limits,
             names=inspection.names,
         )
-        ending = await Dispatch(self._executor, self._leases, lease, offer, judge, deliver).perform()
+        executor = self._reader if deliver else self._executor
+        ending = await Dispatch(executor, self._leases, lease, offer, judge, deliver).perform()
         if ending.detail is CONNECTION_CHANGED:
             self._connections.forget()
         return ending

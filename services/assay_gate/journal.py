@@ -17,7 +17,7 @@ from assay_proto.internal.v1.grant_pb2 import ChainHead, Grant
 from assay_proto.v1.audit_service_pb2 import Record
 from assay_runtime.batching import Batcher
 from assay_runtime.errors import Refusal, StoreUnavailable
-from assay_runtime.store import Now, Store
+from assay_runtime.store import Now, Rows, Store, write_rows
 
 T = TypeVar("T")
 Change = tuple[str, Callable[[Account], object]]
@@ -26,8 +26,6 @@ _AMONG = grants.c.id.in_(sa.bindparam("ids", expanding=True))
 # In the order of their ids, so that replicas cannot deadlock.
 _LOCK = sa.select(grants, Now().label("now")).where(_AMONG).order_by(grants.c.id).with_for_update()
 _NOW = sa.select(Now())
-_UPDATE = grants.update().where(grants.c.id == sa.bindparam("grant_id"))
-_INSERT_GRANTS, _INSERT_CALLS, _INSERT_RECORDS = grants.insert(), calls.insert(), records.insert().inline()
 
 
 class Journal:
@@ -112,7 +110,9 @@ class Journal:
         return results, [account for account in accounts.values() if account.records]
 
     def _flush(self, connection: sa.Connection, accounts: list[Account], stored: dict[str, Any]) -> None:
-        made, changed, settled, links = [], [], [], []
+        made: list[dict[str, Any]] = []
+        changed: list[dict[str, Any]] = []
+        settled, links = [], []
         for account in accounts:
             grant, old = account.grant, stored.get(account.id)
             body = grant.SerializeToString(deterministic=True)
@@ -124,24 +124,21 @@ class Journal:
                 head = new_head.SerializeToString()
                 links += rows
             row = {
+                "id": account.id,
                 "body": body,
                 "head": head,
                 "stops": grant.stops,
                 "expiry": min((intent.expiry for intent in grant.intents.values()), default=None),
                 "seal_time": ((old and old.seal_time) or account.now) if account.sealed else None,
             }
-            if old:
-                changed.append({"grant_id": account.id, **row})
-            else:
-                made.append({"id": account.id, **row})
+            (changed if old else made).append(row)
             settled += [
                 {"id": name, "grant_id": account.id, "body": settlement.SerializeToString()}
                 for name, settlement in account.settlements.items()
             ]
-        writes = ((_INSERT_GRANTS, made), (_UPDATE, changed), (_INSERT_CALLS, settled), (_INSERT_RECORDS, links))
-        for statement, rows in writes:
-            if rows:
-                connection.execute(statement, rows)
+        write_rows(
+            connection, Rows(grants, made), Rows(grants, changed, "id"), Rows(calls, settled), Rows(records, links)
+        )
 
 
 def _shared(account: Account) -> Record:

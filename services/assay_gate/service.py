@@ -29,11 +29,10 @@ RETENTION_SECONDS = 600.0
 async def serve(site: Site) -> AsyncIterator[None]:
     key = Key.load(site.config.current.audit)
     async with Store.open(site, MIGRATIONS) as store, site.channel("executor") as channel:
-        executor = ExecutorServiceStub(channel)
         journal = Journal(store, key)
         leases = Leases(journal)
-        connections = Connections(site.config, executor)
-        gate = Gate(journal, leases, connections, executor)
+        connections = Connections(site.config, ExecutorServiceStub(channel))
+        gate = Gate(journal, leases, connections, channel)
         grants = Grants(gate, journal, leases, connections)
         audit = Audit(store, key)
         grace_ends = 0.0

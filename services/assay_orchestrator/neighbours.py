@@ -18,7 +18,7 @@ from assay_proto.internal.v1.gate_service_pb2_grpc import GateServiceStub
 from assay_proto.v1.audit_service_pb2_grpc import AuditServiceStub
 from assay_proto.v1.connection_pb2 import Connection
 from assay_proto.v1.result_pb2 import Artifact
-from assay_runtime import telemetry
+from assay_runtime.convoy import in_convoys
 from assay_runtime.retry import patiently
 from assay_runtime.site import Site
 
@@ -38,14 +38,16 @@ class Neighbours:
     @asynccontextmanager
     async def open(cls, site: Site) -> AsyncIterator[Self]:
         async with site.channel("gate") as gate, site.channel("context") as context:
-            yield cls(GateServiceStub(gate), AuditServiceStub(gate), ContextServiceStub(context))
+            yield cls(
+                GateServiceStub(in_convoys(gate)), AuditServiceStub(gate), ContextServiceStub(in_convoys(context))
+            )
 
     def for_runs(self) -> Self:
         return replace(self, patience=None)
 
     async def ask(self, method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]", request: Request) -> Response:
         """Call a method that is safe to call twice."""
-        return await patiently(lambda: method(request, metadata=telemetry.metadata()), self.patience)
+        return await patiently(lambda: method(request), self.patience)
 
     async def connections(self) -> list[Connection]:
         return list((await self.ask(self.gate.ListConnections, ListConnectionsRequest())).connections)

@@ -4,7 +4,7 @@ import asyncio
 import contextvars
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import grpc
 import sqlalchemy as sa
@@ -15,6 +15,7 @@ from assay_orchestrator.driver import Driver, LeaseLost
 from assay_orchestrator.fold import State
 from assay_orchestrator.journal import Journal
 from assay_orchestrator.ledger import leases, listing
+from assay_orchestrator.ledger.admissions import Admission
 from assay_orchestrator.ledger.leases import Lease
 from assay_orchestrator.ledger.ledger import Ledger
 from assay_orchestrator.ledger.tables import runs
@@ -22,7 +23,7 @@ from assay_orchestrator.models import Models
 from assay_orchestrator.neighbours import Neighbours
 from assay_proto.internal.v1.ledger_pb2 import Entry
 from assay_proto.v1.event_pb2 import Claimed, Event, Halted, Released
-from assay_proto.v1.run_pb2 import RunState, StopReason
+from assay_proto.v1.run_pb2 import Run, RunState, StopReason
 from assay_runtime.errors import Refusal
 from assay_runtime.faults import fault_point
 from assay_runtime.retry import patiently
@@ -54,6 +55,7 @@ class Scheduler:
         self._models = models
         self._bell = Bell(ledger.store, "runs")
         self._driving: dict[str, _Driving] = {}
+        self._admitting: set[asyncio.Task[Run | None]] = set()
         self._claiming = asyncio.Lock()
         # The only runs that an embedded command may claim.
         self._own: set[str] = set()
@@ -65,20 +67,29 @@ class Scheduler:
         claims = repeat(self._claim, _POLL_SECONDS, self._bell.wait)
         await asyncio.gather(self._bell.relay(), claims, renewals, census.keep(self._site, self._ledger.store))
 
+    async def admit(self, admission: Admission) -> Run | None:
+        """Store a new run, and drive it at once if there is room here. None if its request id already has a run."""
+        if self._site.embedded or (self._room() > 0 and not self.stopping):
+            admission = replace(admission, holder=self._ledger.holder, jumps_queue=self._site.embedded)
+        task = asyncio.create_task(self._admit(admission))  # a lease must find its driver, though the caller leaves
+        self._admitting.add(task)
+        task.add_done_callback(self._admitting.discard)
+        return await asyncio.shield(task)
+
     def wake(self, *routes: str) -> None:
         """A run has been queued. `routes` are those that the executor has just been seen to know."""
         self._routes.update(routes)
         self._bell.ring()
 
-    def drive(self, lease: Lease) -> None:
-        """Drive a run whose lease this replica has just taken."""
+    def drive(self, lease: Lease, journal: Journal | None = None) -> None:
+        """Drive a run whose lease this replica has just taken. Without its journal, the ledger is read."""
         self.fence(lease)
         if lease.run_id in self._driving:
             return  # a later lease got here first
         if self._site.embedded:
             self._own.add(lease.run_id)
         # A driver outlives the request that set it off, and must not act in that caller's name.
-        task = asyncio.create_task(self._drive(lease), context=contextvars.Context())
+        task = asyncio.create_task(self._drive(lease, journal), context=contextvars.Context())
         self._driving[lease.run_id] = _Driving(lease, task)
 
     def fence(self, lease: Lease) -> None:
@@ -89,12 +100,30 @@ class Scheduler:
     async def drain(self, seconds: float) -> None:
         """Let each driver finish its step and release its run. Release the runs of those that take too long."""
         self.stopping = True
+        await asyncio.gather(*self._admitting, return_exceptions=True)
         async with self._claiming:
             tasks = [driving.task for driving in self._driving.values()]
         if tasks:
             await asyncio.wait(tasks, timeout=seconds)
         await asyncio.gather(*map(self._hand_over, list(self._driving.values())))
         self._bell.ring(here=False)
+
+    def _room(self) -> int:
+        return self._site.config.current.runs.capacity - len(self._driving) - len(self._admitting)
+
+    async def _admit(self, admission: Admission) -> Run | None:
+        admitted = await self._ledger.admit(admission)
+        fault_point("orchestrator.after_start")
+        if admitted is None:
+            return None
+        journal, run = admission.journal, Run(number=admitted.number)
+        run.MergeFrom(journal.state.run)
+        if admitted.leased:
+            journal.unsaved.clear()
+            self.drive(Lease(run.id, epoch=1), journal)
+        else:
+            self.wake(admission.route)
+        return run
 
     async def _claim(self) -> None:
         settings = self._site.config.current.runs
@@ -133,11 +162,11 @@ class Scheduler:
             elif driving.driver:
                 driving.driver.review_progress()
 
-    async def _drive(self, lease: Lease) -> None:
+    async def _drive(self, lease: Lease, journal: Journal | None) -> None:
         structlog.contextvars.bind_contextvars(run_id=lease.run_id)
         try:
             fault_point("orchestrator.after_claim")
-            journal = await patiently(lambda: self._open(lease))
+            journal = journal or await patiently(lambda: self._open(lease))
             driver = Driver(lease, journal, self._ledger, self._neighbours.for_runs(), self._models)
             self._driving[lease.run_id].driver = driver
             with spans.driving(journal.state, lease.epoch):

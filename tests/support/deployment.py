@@ -15,11 +15,11 @@ class Replica:
         self.address = f"127.0.0.1:{free_port()}"
         self.log = folder / f"{service}-{self.address.partition(':')[2]}.log"
         self.process = None
-        self.options = []
+        self.module, self.options = "assay_cli", []
         self._config = folder / "assay.yaml"
 
     def start(self, fault=""):
-        command = [sys.executable, "-m", "assay_cli", "serve", self.service, "--listen", self.address, *self.options]
+        command = [sys.executable, "-m", self.module, "serve", self.service, "--listen", self.address, *self.options]
         with self.log.open("a") as log:
             self._log_start = log.tell()
             self.process = subprocess.Popen(

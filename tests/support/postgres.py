@@ -58,6 +58,7 @@ class Postgres:
         with self.log.open("a") as log:
             command = [program("postgres"), "-D", self.folder / "data", *options]
             self._process = subprocess.Popen(command, stdout=log, stderr=log, **unprivileged())
+        self.pid = self._process.pid
         eventually(self._answers, 60)
 
     def crash(self):

@@ -33,13 +33,14 @@ def create_engine(config: Config, service: str) -> sa.Engine:
 def _postgresql(url: sa.URL, service: str) -> sa.Engine:
     options = {"application_name": f"assay-{service}", "connect_timeout": "5", "tcp_user_timeout": "10000"}
     url = url.set(drivername="postgresql+psycopg", query={**options, **url.query})
-    engine = sa.create_engine(url, pool_size=POOL_SIZE, max_overflow=0, hide_parameters=True)
+    engine = sa.create_engine(
+        url, connect_args={"autocommit": True}, pool_size=POOL_SIZE, max_overflow=0, hide_parameters=True
+    )
 
     @sa.event.listens_for(engine, "connect")
     def prepare(connection: sa.engine.interfaces.DBAPIConnection, _: object) -> None:
         # Or a replica frozen inside a transaction would keep its row locks from the one that takes over.
         connection.cursor().execute("SET idle_in_transaction_session_timeout = '5s'")
-        connection.commit()
 
     return engine
 

@@ -80,8 +80,8 @@ class Store:
     def _perform(self, work: Callable[[sa.Connection], T], writing: bool) -> T:
         try:
             with self.engine.begin() as connection:
-                if writing and not self.is_postgresql:
-                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                if writing:  # the drivers begin none themselves, which spares a read two round trips
+                    connection.exec_driver_sql("BEGIN" if self.is_postgresql else "BEGIN IMMEDIATE")
                 return work(connection)
         except sa.exc.DBAPIError as error:
             if error.connection_invalidated or isinstance(error, sa.exc.OperationalError):

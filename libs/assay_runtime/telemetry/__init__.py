@@ -5,7 +5,7 @@ from the operator's settings. An error is known by its type, never by its messag
 """
 
 from assay_runtime.telemetry.metrics import Counter, Gauge, Histogram, measuring, word, words
-from assay_runtime.telemetry.rpc import Metadata, client_interceptors, metadata, served
+from assay_runtime.telemetry.rpc import Metadata, calling, client_interceptors, metadata, served
 from assay_runtime.telemetry.spans import Span, span, trace_ids, traceparent
 from assay_runtime.telemetry.switch import configured
 
@@ -15,6 +15,7 @@ __all__ = [
     "Histogram",
     "Metadata",
     "Span",
+    "calling",
     "client_interceptors",
     "configured",
     "measuring",

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -27,9 +27,8 @@ def metadata() -> Metadata:
 
 
 @contextmanager
-def served(method_full_name: str, context: grpc.aio.ServicerContext[Any, Any]) -> Iterator[None]:
+def served(method_full_name: str, headers: Mapping[str, Any]) -> Iterator[None]:
     """Goes around the whole of an RPC, which has a task of its own, so that even its failure is logged with ids."""
-    headers: dict[str, Any] = dict(context.invocation_metadata() or ())
     public = not method_full_name.startswith("assay.internal.")
     if not public and _RUN_ID in headers:
         bind_contextvars(run_id=headers[_RUN_ID])
@@ -42,12 +41,29 @@ def served(method_full_name: str, context: grpc.aio.ServicerContext[Any, Any]) -
         try:
             yield
         except BaseException as error:
-            status = _status(error, context).name
+            status = _status(error).name
             raise
         finally:
             ending = _ending(status, failed=status in _SERVER_FAULTS)
             current.note(ending)
             _DURATION.record(time.monotonic() - start, _about(method) | ending)
+
+
+@contextmanager
+def calling(path: str) -> Iterator[None]:
+    """Goes around a unary call to a neighbour."""
+    if not is_tracing():
+        yield
+        return
+    method, status = path.lstrip("/"), "OK"
+    with span(method, _about(method), "CLIENT") as current:
+        try:
+            yield
+        except BaseException as error:
+            status = _status(error).name
+            raise
+        finally:
+            current.note(_ending(status, failed=status != "OK"))
 
 
 def client_interceptors() -> list[grpc.aio.ClientInterceptor]:
@@ -57,16 +73,10 @@ def client_interceptors() -> list[grpc.aio.ClientInterceptor]:
 
 class _ClientSpans(grpc.aio.UnaryUnaryClientInterceptor):
     async def intercept_unary_unary(self, continuation: Any, client_call_details: Any, request: Any) -> Any:
-        method = client_call_details.method.decode().lstrip("/")
-        with span(method, _about(method), "CLIENT") as current:
+        with calling(client_call_details.method.decode()):
             headers = dict(iter(client_call_details.metadata or ())) | dict(metadata())
             call = await continuation(client_call_details._replace(metadata=tuple(headers.items())), request)
-            try:
-                status = (await call.code()).name
-            except asyncio.CancelledError:
-                call.cancel()  # or the neighbour would go on with it
-                raise
-            current.note(_ending(status, failed=status != "OK"))
+            await call
             return call
 
 
@@ -78,8 +88,7 @@ def _ending(status: str, *, failed: bool) -> dict[str, str]:
     return {"rpc.status_code": status} | ({"error.type": status} if failed else {})
 
 
-def _status(error: BaseException, context: Any) -> grpc.StatusCode:
+def _status(error: BaseException) -> grpc.StatusCode:
     if isinstance(error, asyncio.CancelledError):
         return grpc.StatusCode.CANCELLED
-    code: grpc.StatusCode = context.code() if isinstance(error, grpc.aio.AbortError) else grpc.StatusCode.INTERNAL
-    return code
+    return error.code() if isinstance(error, grpc.aio.AioRpcError) else grpc.StatusCode.INTERNAL

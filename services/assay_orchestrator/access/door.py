@@ -14,7 +14,7 @@ from assay_orchestrator.access.caller import LOCAL_CALLER, Caller, denied
 from assay_orchestrator.access.rates import Rates
 from assay_orchestrator.access.tokens import Tokens
 from assay_runtime.errors import Refusal
-from assay_runtime.server import Context
+from assay_runtime.methods import Context
 from assay_runtime.settings.identity import IdentitySettings, Role
 from assay_runtime.site import Site
 from assay_runtime.tasks import repeat

@@ -8,7 +8,7 @@ from assay_orchestrator.api.parts import Parts, mode_name, require_name, require
 from assay_orchestrator.fold import FINISHED, State
 from assay_orchestrator.ledger import listing
 from assay_orchestrator.ledger.admissions import Admission
-from assay_orchestrator.ledger.leases import Lease, route
+from assay_orchestrator.ledger.leases import route
 from assay_orchestrator.workflows import DEFAULT_WORKFLOW, WORKFLOWS, Workflow
 from assay_proto.internal.v1.ledger_pb2 import Entry
 from assay_proto.v1.connection_pb2 import Connection
@@ -18,7 +18,6 @@ from assay_proto.v1.run_pb2 import Mode, Proposer, Run, RunState
 from assay_proto.v1.run_service_pb2 import StartRunRequest
 from assay_runtime import telemetry
 from assay_runtime.errors import Refusal, invalid, precondition
-from assay_runtime.faults import fault_point
 from assay_runtime.limits import MAX_OBJECTIVE_CHARACTERS, lowered
 from assay_runtime.operations import Operation
 
@@ -69,21 +68,8 @@ async def _admit(parts: Parts, request: StartRunRequest) -> Run | None:
         _inherit(entry, parent)
     journal = parts.ledger.journal(State())
     journal.record(entry)
-
-    embedded = parts.site.embedded
-    where = route(connection, embedded=embedded)
-    number = await parts.ledger.admit(
-        Admission(journal, request.request_id, where, allowance, parts.ledger.holder if embedded else None)
-    )
-    fault_point("orchestrator.after_start")
-    if number is None:
-        return None
-    if embedded:
-        parts.scheduler.drive(Lease(run.id, epoch=1))
-    else:
-        parts.scheduler.wake(where)
-    journal.state.run.number = number
-    return journal.state.run
+    where = route(connection, embedded=parts.site.embedded)
+    return await parts.scheduler.admit(Admission(journal, request.request_id, where, allowance))
 
 
 async def _requested(parts: Parts, request: StartRunRequest) -> Run | None:

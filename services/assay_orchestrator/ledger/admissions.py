@@ -1,7 +1,7 @@
 """Puts new runs in the queue: once for each request id, fairly among callers, and only so many."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -12,7 +12,15 @@ from assay_orchestrator.ledger.tables import entries, runs
 from assay_proto.v1.run_pb2 import Run, RunState
 from assay_runtime.errors import Refusal, exhausted
 from assay_runtime.settings.runs import RunSettings
-from assay_runtime.store import Now, insert_new
+from assay_runtime.store import Now, Rows, insert_new, write_rows
+
+_NOW = sa.select(Now())
+_QUEUED = (
+    sa.select(runs.c.actor, sa.func.count().label("length"))
+    .add_columns(sa.func.min(runs.c.round).label("first"), sa.func.max(runs.c.round).label("last"))
+    .where(runs.c.state == RunState.RUN_STATE_QUEUED, runs.c.holder.is_(None), runs.c.round > 0)
+    .group_by(runs.c.actor)
+)
 
 
 @dataclass(frozen=True)
@@ -21,23 +29,31 @@ class Admission:
     request_id: str
     route: str
     allowance: Allowance
-    # Set to lease the run at once, so that no other replica takes it.
+    # Set to lease the run at once, unless others are queued.
     holder: str | None = None
+    # An embedded command drives its run itself, whatever is queued.
+    jumps_queue: bool = False
 
 
-def admit(db: sa.Connection, batch: list[Admission], settings: RunSettings) -> list[int | Refusal | None]:
-    """Each run's number, or why it was refused. None where its request id already has a run."""
+class Admitted(NamedTuple):
+    number: int
+    leased: bool
+
+
+def admit(db: sa.Connection, batch: list[Admission], settings: RunSettings) -> list[Admitted | Refusal | None]:
+    """Each run's place, or why it was refused. None where its request id already has a run."""
     queue = _Queue(db)
-    now = db.execute(sa.select(Now())).scalar_one()
+    now = db.execute(_NOW).scalar_one()
     parents = _lock_parents(db, batch)
     rows: list[dict[str, Any]] = []
     joining: list[Run] = []
-    outcomes: dict[str, int | Refusal] = {}
+    outcomes: dict[str, Admitted | Refusal] = {}
     for admission in batch:
         run = admission.journal.state.run
+        holder = admission.holder if admission.jumps_queue or not queue.length else None
         if run.parent_run_id and run.parent_run_id not in parents:
             outcomes[run.id] = no_such_run(run.parent_run_id)
-        elif queue.length >= settings.queue and not admission.holder:
+        elif queue.length >= settings.queue and not holder:
             message = f"{queue.length:,} runs are queued, which is the limit (runs.queue). Try again later."
             outcomes[run.id] = exhausted("QUEUE_FULL", message)
         elif refusal := _fit(db, admission, joining):
@@ -52,20 +68,19 @@ def admit(db: sa.Connection, batch: list[Admission], settings: RunSettings) -> l
                     "parent_id": run.parent_run_id or None,
                     "connection": run.connection,
                     "route": admission.route,
-                    "round": 0 if admission.holder else queue.join(run.actor),
-                    "epoch": 1 if admission.holder else 0,
+                    "round": 0 if holder else queue.join(run.actor),
+                    "epoch": 1 if holder else 0,
                     **run_columns(admission.journal.state),
-                    **lease_columns(run.state, admission.holder, now, settings),
+                    **lease_columns(run.state, holder, now, settings),
                 }
             )
     if rows:
-        numbers = {
-            row.id: row.number for row in db.execute(insert_new(db, runs).returning(runs.c.id, runs.c.number), rows)
-        }
-        journals = [admission.journal for admission in batch if admission.journal.state.run.id in numbers]
-        if new := [row for journal in journals for row in entry_rows(journal.state.run.id, journal.unsaved)]:
-            db.execute(entries.insert(), new)
-        outcomes |= numbers
+        stored = db.execute(insert_new(db, runs).returning(runs.c.id, runs.c.number, runs.c.epoch), rows)
+        admitted = {row.id: Admitted(row.number, leased=row.epoch > 0) for row in stored}
+        journals = [admission.journal for admission in batch if admission.journal.state.run.id in admitted]
+        new = [row for journal in journals for row in entry_rows(journal.state.run.id, journal.unsaved)]
+        write_rows(db, Rows(entries, new))
+        outcomes |= admitted
     return [outcomes.get(admission.journal.state.run.id) for admission in batch]
 
 
@@ -93,11 +108,7 @@ class _Queue:
     """Runs are claimed round by round, and each caller has one run in a round, so a flood delays only its sender."""
 
     def __init__(self, db: sa.Connection) -> None:
-        first, last = sa.func.min(runs.c.round).label("first"), sa.func.max(runs.c.round).label("last")
-        queued = sa.select(runs.c.actor, sa.func.count().label("length"), first, last).where(
-            runs.c.state == RunState.RUN_STATE_QUEUED, runs.c.holder.is_(None), runs.c.round > 0
-        )
-        callers = db.execute(queued.group_by(runs.c.actor)).all()
+        callers = db.execute(_QUEUED).all()
         self.length: int = sum(caller.length for caller in callers)
         self._current: int = min((caller.first for caller in callers), default=1)
         self._last: dict[str, int] = {caller.actor: caller.last for caller in callers}

@@ -8,12 +8,12 @@ import sqlalchemy as sa
 from assay_orchestrator.journal import Journal
 from assay_orchestrator.ledger.leases import Lease
 from assay_orchestrator.ledger.rows import entry_rows, lease_columns, run_columns
-from assay_orchestrator.ledger.spending import charge_ended
+from assay_orchestrator.ledger.spending import charge, day_of, spent_by
 from assay_orchestrator.ledger.tables import entries, runs
 from assay_proto.internal.v1.ledger_pb2 import Entry
 from assay_proto.v1.run_pb2 import Run, RunState
 from assay_runtime.settings.runs import RunSettings
-from assay_runtime.store import Now
+from assay_runtime.store import Now, Rows, write_rows
 
 # These show that a driver got past the step that its predecessors died on.
 _STEPS = {"grounded", "turn_taken", "call_settled", "released"}
@@ -24,7 +24,6 @@ _LOCK = (
     .order_by(runs.c.id)
     .with_for_update(key_share=True)
 )
-_UPDATE = runs.update().where(runs.c.id == sa.bindparam("run_id"))
 
 
 @dataclass(frozen=True)
@@ -56,14 +55,15 @@ def append(db: sa.Connection, batch: list[Append], settings: RunSettings) -> lis
         elif row.holder and row.sequence + len(item.entries) == item.columns["sequence"]:
             state = item.columns["state"]
             lease = lease_columns(state, row.holder if state == RunState.RUN_STATE_RUNNING else None, row.now, settings)
+            if lease["holder"] and row.due - row.now > settings.lease / 2:
+                lease["due"] = row.due  # which lets PostgreSQL leave the row's indexes alone
             stepped = any(entry.event.WhichOneof("kind") in _STEPS for entry in item.entries)
-            updates.append({"run_id": row.id, "takeovers": 0 if stepped else row.takeovers, **item.columns, **lease})
+            updates.append({"id": row.id, "takeovers": 0 if stepped else row.takeovers, **item.columns, **lease})
             new += entry_rows(row.id, item.entries)
             saved.append(True)
         else:
             saved.append(False)
-    if updates:
-        db.execute(_UPDATE, updates)
-        db.execute(entries.insert(), new)
-        charge_ended(db, [Run.FromString(update["body"]) for update in updates if update["end_time"]])
+    write_rows(db, Rows(runs, updates, "id"), Rows(entries, new))
+    if ended := [Run.FromString(update["body"]) for update in updates if update["end_time"]]:
+        charge(db, day_of(found[ended[0].id].now), (spent_by(run.actor, run.connection, run.usage, 1) for run in ended))
     return saved

@@ -11,7 +11,7 @@ from assay_orchestrator import instruments
 from assay_orchestrator.fold import State
 from assay_orchestrator.journal import Journal
 from assay_orchestrator.ledger import rows
-from assay_orchestrator.ledger.admissions import Admission, admit
+from assay_orchestrator.ledger.admissions import Admission, Admitted, admit
 from assay_orchestrator.ledger.appends import Append, append
 from assay_orchestrator.ledger.feed import Feed
 from assay_orchestrator.ledger.leases import Lease
@@ -32,7 +32,7 @@ class Ledger:
         self.holder = uuid.uuid4().hex
         self._config = config
         self._feed = feed
-        self._admissions: Batcher[Admission, int | None] = Batcher(self._admit)
+        self._admissions: Batcher[Admission, Admitted | None] = Batcher(self._admit)
         self._appends: Batcher[tuple[Journal, Lease], bool] = Batcher(self._append, most=1000)
 
     def journal(self, state: State) -> Journal:
@@ -41,8 +41,8 @@ class Ledger:
     async def load(self, run_id: str) -> State:
         return await self.store.read(lambda db: rows.read_state(db, run_id))
 
-    async def admit(self, admission: Admission) -> int | None:
-        """Store a new run, and give its number. None if its request id already has a run."""
+    async def admit(self, admission: Admission) -> Admitted | None:
+        """Store a new run. None if its request id already has a run."""
         return await self._admissions.submit(admission)
 
     def save(self, journal: Journal, lease: Lease) -> asyncio.Future[bool]:
@@ -81,7 +81,7 @@ class Ledger:
         instruments.committed(journal.state, journal.unsaved)
         return journal.state, lease
 
-    async def _admit(self, batch: list[Admission]) -> list[int | Refusal | None]:
+    async def _admit(self, batch: list[Admission]) -> list[Admitted | Refusal | None]:
         settings = self._config.current.runs
         return await self.store.write(lambda db: admit(db, batch, settings))
 

@@ -9,20 +9,25 @@ from assay_orchestrator.ledger.tables import runs, spending
 from assay_proto.v1.access_service_pb2 import Spending
 from assay_proto.v1.limits_pb2 import Usage
 from assay_proto.v1.run_pb2 import Run, RunState
-from assay_runtime.store import Now, insert_new
+from assay_runtime.store import Now
 
 _AMOUNTS = ("runs", "statements", "tokens", "cost", "database_seconds")
 _KEY = ("day", "actor", "connection")
-_ADD = (
-    spending.update()
-    .where(*(spending.c[name] == sa.bindparam(f"of_{name}") for name in _KEY))
-    .values({name: spending.c[name] + sa.bindparam(f"more_{name}") for name in _AMOUNTS})
+# SQLAlchemy has a different upsert for each engine, though their SQL is the same.
+_ADD = sa.text(
+    f"INSERT INTO {spending.name} ({', '.join(_KEY + _AMOUNTS)}) VALUES (:{', :'.join(_KEY + _AMOUNTS)}) "
+    f"ON CONFLICT ({', '.join(_KEY)}) DO UPDATE SET "
+    + ", ".join(f"{name} = {spending.name}.{name} + excluded.{name}" for name in _AMOUNTS)
 )
 _UNFINISHED = sa.select(runs.c.body).where(runs.c.state.in_(sorted(set(RunState.values()) - FINISHED)))
 
 
+def day_of(time: float) -> int:
+    return int(time // 86400)
+
+
 def today(db: sa.Connection) -> int:
-    return int(db.execute(sa.select(Now())).scalar_one() // 86400)
+    return day_of(db.execute(sa.select(Now())).scalar_one())
 
 
 def spent_by(actor: str, connection: str, usage: Usage, runs: int = 0) -> Spending:
@@ -31,21 +36,8 @@ def spent_by(actor: str, connection: str, usage: Usage, runs: int = 0) -> Spendi
 
 def charge(db: sa.Connection, day: int, charges: Iterable[Spending]) -> None:
     """Rows are taken in order, so that two transactions cannot each wait for the other."""
-    totals = _totals(charges)
-    keys = [{"day": day, "actor": each.actor, "connection": each.connection} for each in totals]
-    db.execute(insert_new(db, spending), [key | dict.fromkeys(_AMOUNTS, 0) for key in keys])
-    db.execute(
-        _ADD,
-        [
-            {f"of_{name}": key[name] for name in _KEY} | {f"more_{name}": getattr(each, name) for name in _AMOUNTS}
-            for key, each in zip(keys, totals, strict=True)
-        ],
-    )
-
-
-def charge_ended(db: sa.Connection, ended: list[Run]) -> None:
-    if ended:
-        charge(db, today(db), (spent_by(run.actor, run.connection, run.usage, runs=1) for run in ended))
+    fields = _KEY[1:] + _AMOUNTS
+    db.execute(_ADD, [{"day": day} | {name: getattr(each, name) for name in fields} for each in _totals(charges)])
 
 
 def unfinished(db: sa.Connection, **where: str) -> list[Run]:

@@ -1,0 +1,41 @@
+"""Gathers the pieces that are posted while the message before them is being written."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncIterator
+
+from assay_proto.internal.v1.convoy_service_pb2 import Piece
+
+# A batch takes no piece that would bring it past this. A larger piece travels alone.
+_BATCH_BYTES = 2**20
+
+
+class Outbox:
+    def __init__(self) -> None:
+        self._pieces: deque[Piece] = deque()
+        self._posted = asyncio.Event()
+        self._closed = False
+
+    def post(self, piece: Piece) -> None:
+        self._pieces.append(piece)
+        self._posted.set()
+
+    def close(self) -> None:
+        """End the batches, after what has been posted."""
+        self._closed = True
+        self._posted.set()
+
+    async def batches(self) -> AsyncIterator[list[Piece]]:
+        while self._pieces or not self._closed:
+            if self._pieces:
+                yield self._take()
+            else:
+                self._posted.clear()
+                await self._posted.wait()
+
+    def _take(self) -> list[Piece]:
+        batch = [self._pieces.popleft()]
+        size = batch[0].ByteSize()
+        while self._pieces and (size := size + self._pieces[0].ByteSize()) <= _BATCH_BYTES:
+            batch.append(self._pieces.popleft())
+        return batch
