@@ -113,13 +113,14 @@ class Client:
     async def watch(self, run_id: str, after_sequence: int = 0) -> AsyncGenerator[Event, None]:
         """Each event once and in order, across reconnections, until the run ends."""
         while True:
-            request = run_api.WatchRunRequest(run_id=run_id, after_sequence=after_sequence)
+            request = run_api.WatchRunRequest(run_id=run_id, after_sequence=after_sequence, batched=True)
             async with aclosing(self._transport.stream(self.run_service.WatchRun, request)) as responses:
                 async for response in responses:
-                    after_sequence = response.event.sequence
-                    yield response.event
-                    if response.event.HasField("ended"):
-                        return
+                    for event in (response.event, *response.following):
+                        after_sequence = event.sequence
+                        yield event
+                        if event.HasField("ended"):
+                            return
             run = await self.get(run_id)  # which is also where an outage is waited out
             if run.HasField("end_time") and run.last_sequence <= after_sequence:
                 return

@@ -9,17 +9,24 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
+# Between the commits of a busy store. Longer makes fewer of them, and delays each step of a run.
+REST_SECONDS = 0.01
+
 
 class Batcher(Generic[T, R]):
     """Performs items in the order submitted, one batch at a time. A lone item waits for nothing.
 
     `perform` gives one result per item; an exception among them is raised to that item's caller alone.
     An item is performed even if its caller has been cancelled meanwhile.
+    After a batch of several items, the next one waits `rest` seconds, and so is larger.
     """
 
-    def __init__(self, perform: Callable[[list[T]], Awaitable[Sequence[R | Exception]]], most: int = 200) -> None:
+    def __init__(
+        self, perform: Callable[[list[T]], Awaitable[Sequence[R | Exception]]], most: int = 200, rest: float = 0
+    ) -> None:
         self._perform = perform
         self._most = most
+        self._rest = rest
         self._waiting: deque[tuple[T, asyncio.Future[R]]] = deque()
         self._worker: asyncio.Task[None] | None = None
 
@@ -45,3 +52,5 @@ class Batcher(Generic[T, R]):
                     future.set_exception(result)
                 else:
                     future.set_result(result)
+            if self._rest and len(batch) > 1:
+                await asyncio.sleep(self._rest)

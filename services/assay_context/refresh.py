@@ -24,6 +24,8 @@ _GATE_SECONDS = 10
 # Longer than any capture's own limits. It ends the wait on a gate that hangs.
 _CAPTURE_SECONDS = 600
 _CLAIM_POLL_SECONDS = 0.05
+# While requests come faster than reads, this long passes between reads, to spare the database.
+_REST_SECONDS = 0.2
 _EVERYONE = 100_000
 _SOURCES = 1000
 
@@ -57,7 +59,7 @@ class Refresher:
         if connection is None:
             raise not_found(f"There is no connection {name!r}. There are: {known}.")
         source = Source(connection.name, connection.identity)
-        reads = self._reads.setdefault(source, Batcher(self._refresh, _EVERYONE))
+        reads = self._reads.setdefault(source, Batcher(self._refresh, _EVERYONE, _REST_SECONDS))
         return await reads.submit((connection, copy_context()))
 
     def has_tried(self, connection: Connection) -> bool:

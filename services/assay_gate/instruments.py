@@ -33,8 +33,8 @@ def committed(accounts: Iterable[Account]) -> None:
 
 
 def log_settlement(call: asyncio.Task[Settlement]) -> None:
-    if not call.cancelled() and call.exception() is None:
-        settlement = call.result()
+    """A call that went well is in the audit alone."""
+    if not call.cancelled() and not call.exception() and (settlement := call.result()).outcome != Outcome.OUTCOME_OK:
         denial = {"reason": word(DenialReason, settlement.denial.reason)} if settlement.HasField("denial") else {}
         log.info("call answered", outcome=word(Outcome, settlement.outcome), **denial)
 

@@ -15,16 +15,16 @@ from assay_gate.tables import calls, grants, records
 from assay_proto.internal.v1.gate_service_pb2 import Settlement
 from assay_proto.internal.v1.grant_pb2 import ChainHead, Grant
 from assay_proto.v1.audit_service_pb2 import Record
-from assay_runtime.batching import Batcher
+from assay_runtime.batching import REST_SECONDS, Batcher
 from assay_runtime.errors import Refusal, StoreUnavailable
-from assay_runtime.store import Now, Rows, Store, write_rows
+from assay_runtime.store import Among, Now, Rows, Store, write_rows
 
 T = TypeVar("T")
 Change = tuple[str, Callable[[Account], object]]
 
-_AMONG = grants.c.id.in_(sa.bindparam("ids", expanding=True))
 # In the order of their ids, so that replicas cannot deadlock.
-_LOCK = sa.select(grants, Now().label("now")).where(_AMONG).order_by(grants.c.id).with_for_update()
+_LOCK = sa.select(grants, Now().label("now")).where(Among(grants.c.id)).order_by(grants.c.id).with_for_update()
+_STOPS = sa.select(grants.c.id, grants.c.stops).where(Among(grants.c.id))
 _NOW = sa.select(Now())
 
 
@@ -32,7 +32,7 @@ class Journal:
     def __init__(self, store: Store, key: Key) -> None:
         self.store = store
         self._key = key
-        self._batcher: Batcher[Change, object] = Batcher(self._perform)
+        self._batcher: Batcher[Change, object] = Batcher(self._perform, rest=REST_SECONDS)
         self._signals: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
 
     async def apply(self, grant_id: str, change: Callable[[Account], T]) -> T:
@@ -58,8 +58,7 @@ class Journal:
         )
 
     async def stops(self, grant_ids: Sequence[str]) -> dict[str, int]:
-        query = sa.select(grants.c.id, grants.c.stops).where(_AMONG)
-        rows = await self.store.read(lambda connection: connection.execute(query, {"ids": grant_ids}).all())
+        rows = await self.store.read(lambda connection: connection.execute(_STOPS, {"ids": grant_ids}).all())
         return {row.id: row.stops for row in rows}
 
     async def lapsed(self, most: int) -> Sequence[str]:

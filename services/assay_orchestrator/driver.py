@@ -8,6 +8,7 @@ import asyncio
 import json
 import time
 from collections.abc import Callable
+from functools import cached_property
 from typing import assert_never
 
 import grpc
@@ -50,6 +51,10 @@ class Driver:
         self._run = journal.state.run
         self._artifacts = Artifacts(neighbours)
         self._clock = time.monotonic()
+
+    @cached_property
+    def _conversation(self) -> prompts.Conversation:
+        return prompts.Conversation(self._state)
 
     async def drive(self, stopping: Callable[[], bool]) -> None:
         """Return when the run has ended, or waits for its caller, or is handed over because `stopping` says so."""
@@ -126,7 +131,7 @@ class Driver:
             return
         state, usage, limits = self._state, self._run.usage, self._run.limits
         artifacts = await self._artifacts.of(prompts.evidence_shown(state))
-        messages = prompts.conversation(state, artifacts)
+        messages = self._conversation.messages(artifacts)
         if through := prompts.compaction(state, messages, await model.window()):
             self._record(Event(compacted=events.Compacted(through_turn=through)))
             return

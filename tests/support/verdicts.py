@@ -4,14 +4,13 @@ import sqlite3
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
-import psycopg
-
 from assay_executor.duckdb import catalog as duckdb_catalog
 from assay_executor.duckdb.worker import confined
 from assay_executor.mysql import address as mysql_address
 from assay_executor.mysql import catalog as mysql_catalog
 from assay_executor.mysql.link import Link
 from assay_executor.postgresql import catalog as postgresql_catalog
+from assay_executor.postgresql import wire
 from assay_executor.sqlite import catalog as sqlite_catalog
 from assay_gate import guard
 from assay_proto.internal.v1.action_pb2 import Action, Read
@@ -67,7 +66,7 @@ class Judge:
 async def judging(url, **settings):
     settings = ConnectionSettings(url=url, **settings)
     if url.startswith("postgresql:"):
-        async with await psycopg.AsyncConnection.connect(url, autocommit=True) as connection:
+        async with await wire.Connection.connect(url, autocommit=True) as connection:
             yield Judge(connection, "postgres", settings)
     elif url.endswith(".duckdb"):
         with confined(url, settings.limits.message()) as connection:

@@ -29,15 +29,15 @@ from assay_proto.v1 import result_pb2 as assay_dot_v1_dot_result__pb2
 from assay_proto.v1 import run_pb2 as assay_dot_v1_dot_run__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x61ssay/v1/run_service.proto\x12\x08\x61ssay.v1\x1a\x14\x61ssay/v1/event.proto\x1a\x15\x61ssay/v1/limits.proto\x1a\x15\x61ssay/v1/report.proto\x1a\x15\x61ssay/v1/result.proto\x1a\x12\x61ssay/v1/run.proto\"\xdb\x01\n\x0fStartRunRequest\x12\x12\n\nconnection\x18\x01 \x01(\t\x12\x11\n\tobjective\x18\x02 \x01(\t\x12\x1c\n\x04mode\x18\x03 \x01(\x0e\x32\x0e.assay.v1.Mode\x12\x10\n\x08workflow\x18\x04 \x01(\t\x12 \n\x06limits\x18\x05 \x01(\x0b\x32\x10.assay.v1.Limits\x12\x12\n\nrequest_id\x18\x06 \x01(\t\x12\x15\n\rparent_run_id\x18\x07 \x01(\t\x12$\n\x08proposer\x18\x08 \x01(\x0e\x32\x12.assay.v1.Proposer\".\n\x10StartRunResponse\x12\x1a\n\x03run\x18\x01 \x01(\x0b\x32\r.assay.v1.Run\"\x1f\n\rGetRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\",\n\x0eGetRunResponse\x12\x1a\n\x03run\x18\x01 \x01(\x0b\x32\r.assay.v1.Run\"\xd6\x01\n\x0fListRunsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x12\n\nconnection\x18\x03 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x04 \x01(\t\x12!\n\x05state\x18\x05 \x01(\x0e\x32\x12.assay.v1.RunState\x12\"\n\x07verdict\x18\x06 \x01(\x0e\x32\x11.assay.v1.Verdict\x12\x32\n\x11material_progress\x18\x07 \x01(\x0e\x32\x17.assay.v1.ProgressState\"H\n\x10ListRunsResponse\x12\x1b\n\x04runs\x18\x01 \x03(\x0b\x32\r.assay.v1.Run\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"9\n\x0fWatchRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x16\n\x0e\x61\x66ter_sequence\x18\x02 \x01(\r\"2\n\x10WatchRunResponse\x12\x1e\n\x05\x65vent\x18\x01 \x01(\x0b\x32\x0f.assay.v1.Event\"!\n\x0fPauseRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\".\n\x10PauseRunResponse\x12\x1a\n\x03run\x18\x01 \x01(\x0b\x32\r.assay.v1.Run\"0\n\x10ResumeRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x0c\n\x04note\x18\x02 \x01(\t\"/\n\x11ResumeRunResponse\x12\x1a\n\x03run\x18\x01 \x01(\x0b\x32\r.assay.v1.Run\"\"\n\x10\x43\x61ncelRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"/\n\x11\x43\x61ncelRunResponse\x12\x1a\n\x03run\x18\x01 \x01(\x0b\x32\r.assay.v1.Run\"1\n\x10\x44\x65leteRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\r\n\x05\x66orce\x18\x02 \x01(\x08\"\x13\n\x11\x44\x65leteRunResponse\"6\n\x12GetArtifactRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08\x65vidence\x18\x02 \x01(\t\";\n\x13GetArtifactResponse\x12$\n\x08\x61rtifact\x18\x01 \x01(\x0b\x32\x12.assay.v1.Artifact\"\"\n\x10VerifyRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"X\n\x11VerifyRunResponse\x12\"\n\x08\x65vidence\x18\x01 \x03(\x0b\x32\x10.assay.v1.Reread\x12\x1f\n\x06\x63laims\x18\x02 \x03(\x0b\x32\x0f.assay.v1.Claim\"\xaf\x01\n\x06Reread\x12$\n\x08\x65vidence\x18\x01 \x01(\x0b\x32\x12.assay.v1.Evidence\x12*\n\ndifference\x18\x02 \x01(\x0b\x32\x14.assay.v1.DifferenceH\x00\x12\"\n\x06\x64\x65nial\x18\x03 \x01(\x0b\x32\x10.assay.v1.DenialH\x00\x12$\n\x07\x66\x61ilure\x18\x04 \x01(\x0b\x32\x11.assay.v1.FailureH\x00\x42\t\n\x07outcome\"a\n\nDifference\x12\x0f\n\x07\x63hanged\x18\x01 \x01(\x08\x12!\n\x07removed\x18\x02 \x01(\x0b\x32\x10.assay.v1.Result\x12\x1f\n\x05\x61\x64\x64\x65\x64\x18\x03 \x01(\x0b\x32\x10.assay.v1.Result\"$\n\x11ProbeModelRequest\x12\x0f\n\x07refresh\x18\x01 \x01(\x08\"\xbd\x01\n\x12ProbeModelResponse\x12\r\n\x05model\x18\x01 \x01(\t\x12*\n\x0ctool_calling\x18\x02 \x01(\x0e\x32\x14.assay.v1.Capability\x12\x32\n\x14structured_arguments\x18\x03 \x01(\x0e\x32\x14.assay.v1.Capability\x12\'\n\tstreaming\x18\x04 \x01(\x0e\x32\x14.assay.v1.Capability\x12\x0f\n\x07message\x18\x05 \x01(\t\"8\n\x10ListToolsRequest\x12\x12\n\nconnection\x18\x01 \x01(\t\x12\x10\n\x08workflow\x18\x02 \x01(\t\"W\n\x11ListToolsResponse\x12\x1d\n\x05tools\x18\x01 \x03(\x0b\x32\x0e.assay.v1.Tool\x12\x14\n\x0cinstructions\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\"=\n\x04Tool\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x12\n\nparameters\x18\x03 \x01(\t\"V\n\x0f\x43\x61llToolRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x0c\n\x04tool\x18\x02 \x01(\t\x12\x11\n\targuments\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"a\n\x10\x43\x61llToolResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12#\n\x04\x63\x61ll\x18\x02 \x01(\x0b\x32\x15.assay.v1.CallSettled\x12\x1a\n\x03run\x18\x03 \x01(\x0b\x32\r.assay.v1.Run*W\n\nCapability\x12\x1a\n\x16\x43\x41PABILITY_UNSPECIFIED\x10\x00\x12\x16\n\x12\x43\x41PABILITY_PRESENT\x10\x01\x12\x15\n\x11\x43\x41PABILITY_ABSENT\x10\x02\x32\x8d\x07\n\nRunService\x12\x41\n\x08StartRun\x12\x19.assay.v1.StartRunRequest\x1a\x1a.assay.v1.StartRunResponse\x12;\n\x06GetRun\x12\x17.assay.v1.GetRunRequest\x1a\x18.assay.v1.GetRunResponse\x12\x41\n\x08ListRuns\x12\x19.assay.v1.ListRunsRequest\x1a\x1a.assay.v1.ListRunsResponse\x12\x43\n\x08WatchRun\x12\x19.assay.v1.WatchRunRequest\x1a\x1a.assay.v1.WatchRunResponse0\x01\x12\x41\n\x08PauseRun\x12\x19.assay.v1.PauseRunRequest\x1a\x1a.assay.v1.PauseRunResponse\x12\x44\n\tResumeRun\x12\x1a.assay.v1.ResumeRunRequest\x1a\x1b.assay.v1.ResumeRunResponse\x12\x44\n\tCancelRun\x12\x1a.assay.v1.CancelRunRequest\x1a\x1b.assay.v1.CancelRunResponse\x12\x44\n\tDeleteRun\x12\x1a.assay.v1.DeleteRunRequest\x1a\x1b.assay.v1.DeleteRunResponse\x12J\n\x0bGetArtifact\x12\x1c.assay.v1.GetArtifactRequest\x1a\x1d.assay.v1.GetArtifactResponse\x12\x44\n\tVerifyRun\x12\x1a.assay.v1.VerifyRunRequest\x1a\x1b.assay.v1.VerifyRunResponse\x12G\n\nProbeModel\x12\x1b.assay.v1.ProbeModelRequest\x1a\x1c.assay.v1.ProbeModelResponse\x12\x44\n\tListTools\x12\x1a.assay.v1.ListToolsRequest\x1a\x1b.assay.v1.ListToolsResponse\x12\x41\n\x08\x43\x61llTool\x12\x19.assay.v1.CallToolRequest\x1a\x1a.assay.v1.CallToolResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x61ssay/v1/run_service.proto\x12\x08\x61ssay.v1\x1a\x14\x61ssay/v1/event.proto\x1a\x15\x61ssay/v1/limits.proto\x1a\x15\x61ssay/v1/report.proto\x1a\x15\x61ssay/v1/result.proto\x1a\x12\x61ssay/v1/run.proto\"\xdb\x01\n\x0fStartRunRequest\x12\x12\n\nconnection\x18\x01 \x01(\t\x12\x11\n\tobjective\x18\x02 \x01(\t\x12\x1c\n\x04mode\x18\x03 \x01(\x0e\x32\x0e.assay.v1.Mode\x12\x10\n\x08workflow\x18\x04 \x01(\t\x12 \n\x06limits\x18\x05 \x01(\x0b\x32\x10.assay.v1.Limits\x12\x12\n\nrequest_id\x18\x06 \x01(\t\x12\x15\n\rparent_run_id\x18\x07 \x01(\t\x12$\n\x08proposer\x18\x08 \x01(\x0e\x32\x12.assay.v1.Proposer\".\n\x10StartRunResponse\x12\x1a\n\x03run\x18\x01 \x01(\x0b\x32\r.assay.v1.Run\"\x1f\n\rGetRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\",\n\x0eGetRunResponse\x12\x1a\n\x03run\x18\x01 \x01(\x0b\x32\r.assay.v1.Run\"\xd6\x01\n\x0fListRunsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x12\n\nconnection\x18\x03 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x04 \x01(\t\x12!\n\x05state\x18\x05 \x01(\x0e\x32\x12.assay.v1.RunState\x12\"\n\x07verdict\x18\x06 \x01(\x0e\x32\x11.assay.v1.Verdict\x12\x32\n\x11material_progress\x18\x07 \x01(\x0e\x32\x17.assay.v1.ProgressState\"H\n\x10ListRunsResponse\x12\x1b\n\x04runs\x18\x01 \x03(\x0b\x32\r.assay.v1.Run\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"J\n\x0fWatchRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x16\n\x0e\x61\x66ter_sequence\x18\x02 \x01(\r\x12\x0f\n\x07\x62\x61tched\x18\x03 \x01(\x08\"V\n\x10WatchRunResponse\x12\x1e\n\x05\x65vent\x18\x01 \x01(\x0b\x32\x0f.assay.v1.Event\x12\"\n\tfollowing\x18\x02 \x03(\x0b\x32\x0f.assay.v1.Event\"!\n\x0fPauseRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\".\n\x10PauseRunResponse\x12\x1a\n\x03run\x18\x01 \x01(\x0b\x32\r.assay.v1.Run\"0\n\x10ResumeRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x0c\n\x04note\x18\x02 \x01(\t\"/\n\x11ResumeRunResponse\x12\x1a\n\x03run\x18\x01 \x01(\x0b\x32\r.assay.v1.Run\"\"\n\x10\x43\x61ncelRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"/\n\x11\x43\x61ncelRunResponse\x12\x1a\n\x03run\x18\x01 \x01(\x0b\x32\r.assay.v1.Run\"1\n\x10\x44\x65leteRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\r\n\x05\x66orce\x18\x02 \x01(\x08\"\x13\n\x11\x44\x65leteRunResponse\"6\n\x12GetArtifactRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08\x65vidence\x18\x02 \x01(\t\";\n\x13GetArtifactResponse\x12$\n\x08\x61rtifact\x18\x01 \x01(\x0b\x32\x12.assay.v1.Artifact\"\"\n\x10VerifyRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"X\n\x11VerifyRunResponse\x12\"\n\x08\x65vidence\x18\x01 \x03(\x0b\x32\x10.assay.v1.Reread\x12\x1f\n\x06\x63laims\x18\x02 \x03(\x0b\x32\x0f.assay.v1.Claim\"\xaf\x01\n\x06Reread\x12$\n\x08\x65vidence\x18\x01 \x01(\x0b\x32\x12.assay.v1.Evidence\x12*\n\ndifference\x18\x02 \x01(\x0b\x32\x14.assay.v1.DifferenceH\x00\x12\"\n\x06\x64\x65nial\x18\x03 \x01(\x0b\x32\x10.assay.v1.DenialH\x00\x12$\n\x07\x66\x61ilure\x18\x04 \x01(\x0b\x32\x11.assay.v1.FailureH\x00\x42\t\n\x07outcome\"a\n\nDifference\x12\x0f\n\x07\x63hanged\x18\x01 \x01(\x08\x12!\n\x07removed\x18\x02 \x01(\x0b\x32\x10.assay.v1.Result\x12\x1f\n\x05\x61\x64\x64\x65\x64\x18\x03 \x01(\x0b\x32\x10.assay.v1.Result\"$\n\x11ProbeModelRequest\x12\x0f\n\x07refresh\x18\x01 \x01(\x08\"\xbd\x01\n\x12ProbeModelResponse\x12\r\n\x05model\x18\x01 \x01(\t\x12*\n\x0ctool_calling\x18\x02 \x01(\x0e\x32\x14.assay.v1.Capability\x12\x32\n\x14structured_arguments\x18\x03 \x01(\x0e\x32\x14.assay.v1.Capability\x12\'\n\tstreaming\x18\x04 \x01(\x0e\x32\x14.assay.v1.Capability\x12\x0f\n\x07message\x18\x05 \x01(\t\"8\n\x10ListToolsRequest\x12\x12\n\nconnection\x18\x01 \x01(\t\x12\x10\n\x08workflow\x18\x02 \x01(\t\"W\n\x11ListToolsResponse\x12\x1d\n\x05tools\x18\x01 \x03(\x0b\x32\x0e.assay.v1.Tool\x12\x14\n\x0cinstructions\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\"=\n\x04Tool\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x12\n\nparameters\x18\x03 \x01(\t\"V\n\x0f\x43\x61llToolRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x0c\n\x04tool\x18\x02 \x01(\t\x12\x11\n\targuments\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"a\n\x10\x43\x61llToolResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12#\n\x04\x63\x61ll\x18\x02 \x01(\x0b\x32\x15.assay.v1.CallSettled\x12\x1a\n\x03run\x18\x03 \x01(\x0b\x32\r.assay.v1.Run*W\n\nCapability\x12\x1a\n\x16\x43\x41PABILITY_UNSPECIFIED\x10\x00\x12\x16\n\x12\x43\x41PABILITY_PRESENT\x10\x01\x12\x15\n\x11\x43\x41PABILITY_ABSENT\x10\x02\x32\x8d\x07\n\nRunService\x12\x41\n\x08StartRun\x12\x19.assay.v1.StartRunRequest\x1a\x1a.assay.v1.StartRunResponse\x12;\n\x06GetRun\x12\x17.assay.v1.GetRunRequest\x1a\x18.assay.v1.GetRunResponse\x12\x41\n\x08ListRuns\x12\x19.assay.v1.ListRunsRequest\x1a\x1a.assay.v1.ListRunsResponse\x12\x43\n\x08WatchRun\x12\x19.assay.v1.WatchRunRequest\x1a\x1a.assay.v1.WatchRunResponse0\x01\x12\x41\n\x08PauseRun\x12\x19.assay.v1.PauseRunRequest\x1a\x1a.assay.v1.PauseRunResponse\x12\x44\n\tResumeRun\x12\x1a.assay.v1.ResumeRunRequest\x1a\x1b.assay.v1.ResumeRunResponse\x12\x44\n\tCancelRun\x12\x1a.assay.v1.CancelRunRequest\x1a\x1b.assay.v1.CancelRunResponse\x12\x44\n\tDeleteRun\x12\x1a.assay.v1.DeleteRunRequest\x1a\x1b.assay.v1.DeleteRunResponse\x12J\n\x0bGetArtifact\x12\x1c.assay.v1.GetArtifactRequest\x1a\x1d.assay.v1.GetArtifactResponse\x12\x44\n\tVerifyRun\x12\x1a.assay.v1.VerifyRunRequest\x1a\x1b.assay.v1.VerifyRunResponse\x12G\n\nProbeModel\x12\x1b.assay.v1.ProbeModelRequest\x1a\x1c.assay.v1.ProbeModelResponse\x12\x44\n\tListTools\x12\x1a.assay.v1.ListToolsRequest\x1a\x1b.assay.v1.ListToolsResponse\x12\x41\n\x08\x43\x61llTool\x12\x19.assay.v1.CallToolRequest\x1a\x1a.assay.v1.CallToolResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'assay_proto.v1.run_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_CAPABILITY']._serialized_start=2388
-  _globals['_CAPABILITY']._serialized_end=2475
+  _globals['_CAPABILITY']._serialized_start=2441
+  _globals['_CAPABILITY']._serialized_end=2528
   _globals['_STARTRUNREQUEST']._serialized_start=152
   _globals['_STARTRUNREQUEST']._serialized_end=371
   _globals['_STARTRUNRESPONSE']._serialized_start=373
@@ -51,51 +51,51 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTRUNSRESPONSE']._serialized_start=717
   _globals['_LISTRUNSRESPONSE']._serialized_end=789
   _globals['_WATCHRUNREQUEST']._serialized_start=791
-  _globals['_WATCHRUNREQUEST']._serialized_end=848
-  _globals['_WATCHRUNRESPONSE']._serialized_start=850
-  _globals['_WATCHRUNRESPONSE']._serialized_end=900
-  _globals['_PAUSERUNREQUEST']._serialized_start=902
-  _globals['_PAUSERUNREQUEST']._serialized_end=935
-  _globals['_PAUSERUNRESPONSE']._serialized_start=937
-  _globals['_PAUSERUNRESPONSE']._serialized_end=983
-  _globals['_RESUMERUNREQUEST']._serialized_start=985
-  _globals['_RESUMERUNREQUEST']._serialized_end=1033
-  _globals['_RESUMERUNRESPONSE']._serialized_start=1035
-  _globals['_RESUMERUNRESPONSE']._serialized_end=1082
-  _globals['_CANCELRUNREQUEST']._serialized_start=1084
-  _globals['_CANCELRUNREQUEST']._serialized_end=1118
-  _globals['_CANCELRUNRESPONSE']._serialized_start=1120
-  _globals['_CANCELRUNRESPONSE']._serialized_end=1167
-  _globals['_DELETERUNREQUEST']._serialized_start=1169
-  _globals['_DELETERUNREQUEST']._serialized_end=1218
-  _globals['_DELETERUNRESPONSE']._serialized_start=1220
-  _globals['_DELETERUNRESPONSE']._serialized_end=1239
-  _globals['_GETARTIFACTREQUEST']._serialized_start=1241
-  _globals['_GETARTIFACTREQUEST']._serialized_end=1295
-  _globals['_GETARTIFACTRESPONSE']._serialized_start=1297
-  _globals['_GETARTIFACTRESPONSE']._serialized_end=1356
-  _globals['_VERIFYRUNREQUEST']._serialized_start=1358
-  _globals['_VERIFYRUNREQUEST']._serialized_end=1392
-  _globals['_VERIFYRUNRESPONSE']._serialized_start=1394
-  _globals['_VERIFYRUNRESPONSE']._serialized_end=1482
-  _globals['_REREAD']._serialized_start=1485
-  _globals['_REREAD']._serialized_end=1660
-  _globals['_DIFFERENCE']._serialized_start=1662
-  _globals['_DIFFERENCE']._serialized_end=1759
-  _globals['_PROBEMODELREQUEST']._serialized_start=1761
-  _globals['_PROBEMODELREQUEST']._serialized_end=1797
-  _globals['_PROBEMODELRESPONSE']._serialized_start=1800
-  _globals['_PROBEMODELRESPONSE']._serialized_end=1989
-  _globals['_LISTTOOLSREQUEST']._serialized_start=1991
-  _globals['_LISTTOOLSREQUEST']._serialized_end=2047
-  _globals['_LISTTOOLSRESPONSE']._serialized_start=2049
-  _globals['_LISTTOOLSRESPONSE']._serialized_end=2136
-  _globals['_TOOL']._serialized_start=2138
-  _globals['_TOOL']._serialized_end=2199
-  _globals['_CALLTOOLREQUEST']._serialized_start=2201
-  _globals['_CALLTOOLREQUEST']._serialized_end=2287
-  _globals['_CALLTOOLRESPONSE']._serialized_start=2289
-  _globals['_CALLTOOLRESPONSE']._serialized_end=2386
-  _globals['_RUNSERVICE']._serialized_start=2478
-  _globals['_RUNSERVICE']._serialized_end=3387
+  _globals['_WATCHRUNREQUEST']._serialized_end=865
+  _globals['_WATCHRUNRESPONSE']._serialized_start=867
+  _globals['_WATCHRUNRESPONSE']._serialized_end=953
+  _globals['_PAUSERUNREQUEST']._serialized_start=955
+  _globals['_PAUSERUNREQUEST']._serialized_end=988
+  _globals['_PAUSERUNRESPONSE']._serialized_start=990
+  _globals['_PAUSERUNRESPONSE']._serialized_end=1036
+  _globals['_RESUMERUNREQUEST']._serialized_start=1038
+  _globals['_RESUMERUNREQUEST']._serialized_end=1086
+  _globals['_RESUMERUNRESPONSE']._serialized_start=1088
+  _globals['_RESUMERUNRESPONSE']._serialized_end=1135
+  _globals['_CANCELRUNREQUEST']._serialized_start=1137
+  _globals['_CANCELRUNREQUEST']._serialized_end=1171
+  _globals['_CANCELRUNRESPONSE']._serialized_start=1173
+  _globals['_CANCELRUNRESPONSE']._serialized_end=1220
+  _globals['_DELETERUNREQUEST']._serialized_start=1222
+  _globals['_DELETERUNREQUEST']._serialized_end=1271
+  _globals['_DELETERUNRESPONSE']._serialized_start=1273
+  _globals['_DELETERUNRESPONSE']._serialized_end=1292
+  _globals['_GETARTIFACTREQUEST']._serialized_start=1294
+  _globals['_GETARTIFACTREQUEST']._serialized_end=1348
+  _globals['_GETARTIFACTRESPONSE']._serialized_start=1350
+  _globals['_GETARTIFACTRESPONSE']._serialized_end=1409
+  _globals['_VERIFYRUNREQUEST']._serialized_start=1411
+  _globals['_VERIFYRUNREQUEST']._serialized_end=1445
+  _globals['_VERIFYRUNRESPONSE']._serialized_start=1447
+  _globals['_VERIFYRUNRESPONSE']._serialized_end=1535
+  _globals['_REREAD']._serialized_start=1538
+  _globals['_REREAD']._serialized_end=1713
+  _globals['_DIFFERENCE']._serialized_start=1715
+  _globals['_DIFFERENCE']._serialized_end=1812
+  _globals['_PROBEMODELREQUEST']._serialized_start=1814
+  _globals['_PROBEMODELREQUEST']._serialized_end=1850
+  _globals['_PROBEMODELRESPONSE']._serialized_start=1853
+  _globals['_PROBEMODELRESPONSE']._serialized_end=2042
+  _globals['_LISTTOOLSREQUEST']._serialized_start=2044
+  _globals['_LISTTOOLSREQUEST']._serialized_end=2100
+  _globals['_LISTTOOLSRESPONSE']._serialized_start=2102
+  _globals['_LISTTOOLSRESPONSE']._serialized_end=2189
+  _globals['_TOOL']._serialized_start=2191
+  _globals['_TOOL']._serialized_end=2252
+  _globals['_CALLTOOLREQUEST']._serialized_start=2254
+  _globals['_CALLTOOLREQUEST']._serialized_end=2340
+  _globals['_CALLTOOLRESPONSE']._serialized_start=2342
+  _globals['_CALLTOOLRESPONSE']._serialized_end=2439
+  _globals['_RUNSERVICE']._serialized_start=2531
+  _globals['_RUNSERVICE']._serialized_end=3440
 # @@protoc_insertion_point(module_scope)

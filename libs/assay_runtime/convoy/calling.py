@@ -95,7 +95,7 @@ class _Convoy:
     def __init__(self, stub: Any) -> None:
         self.boarding = True
         self.calls: dict[int, Call] = {}
-        self.outbox = Outbox()
+        self.outbox = Outbox(self.calls)
         self._seated = 0
         # It belongs to no one caller, so it inherits no one's log or trace context.
         self._travelling = asyncio.create_task(self._travel(stub), context=contextvars.Context())

@@ -19,8 +19,8 @@ async def carry(
     requests: AsyncIterator[CarryRequest], write: Callable[[CarryResponse], Awaitable[None]], serve: Serve
 ) -> None:
     """Returns when the caller ends the stream. Calls that are still open then are cancelled."""
-    outbox = Outbox()
     calls: dict[int, tuple[asyncio.Task[None], asyncio.Queue[bytes]]] = {}
+    outbox = Outbox(calls)
 
     async def answer(first: Piece, inbox: asyncio.Queue[bytes]) -> None:
         async def send(message: bytes) -> None:

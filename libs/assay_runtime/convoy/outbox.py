@@ -2,16 +2,20 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sized
 
 from assay_proto.internal.v1.convoy_service_pb2 import Piece
 
 # A batch takes no piece that would bring it past this. A larger piece travels alone.
 _BATCH_BYTES = 2**20
+# With so many calls open, more pieces are about to come, and are waited for.
+_CROWD = 4
+_LINGER_SECONDS = 0.005
 
 
 class Outbox:
-    def __init__(self) -> None:
+    def __init__(self, calls: Sized) -> None:
+        self._calls = calls
         self._pieces: deque[Piece] = deque()
         self._posted = asyncio.Event()
         self._closed = False
@@ -32,6 +36,8 @@ class Outbox:
             else:
                 self._posted.clear()
                 await self._posted.wait()
+                if len(self._calls) >= _CROWD:
+                    await asyncio.sleep(_LINGER_SECONDS)
 
     def _take(self) -> list[Piece]:
         batch = [self._pieces.popleft()]

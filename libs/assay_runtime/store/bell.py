@@ -11,7 +11,7 @@ from assay_runtime.errors import StoreUnavailable
 from assay_runtime.store.store import Store
 
 # Rings this close together reach other replicas as one.
-_GATHER_SECONDS = 0.02
+_GATHER_SECONDS = 0.1
 
 
 class Bell:
@@ -48,7 +48,7 @@ class Bell:
             await self._unsent.wait()
             self._unsent.clear()
             with suppress(StoreUnavailable):
-                await self._store.write(lambda connection: connection.scalar(notify))
+                await self._store.read(lambda connection: connection.scalar(notify))
             await asyncio.sleep(_GATHER_SECONDS)
 
     async def _listen(self) -> None:

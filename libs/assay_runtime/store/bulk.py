@@ -6,6 +6,28 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
+from sqlalchemy.ext.compiler import compiles
+
+
+class Among(sa.FunctionElement[bool]):
+    """Whether a column is among the texts of the parameter `ids`. Unlike IN, it is one statement for any number."""
+
+    inherit_cache = True
+
+    def __init__(self, column: sa.ColumnElement[str]) -> None:
+        super().__init__(column, sa.bindparam("ids", type_=sa.JSON()))
+
+
+@compiles(Among, "postgresql")
+def _postgresql_among(among: Among, compiler: Any, **how: Any) -> str:
+    column, ids = (compiler.process(clause, **how) for clause in among.clauses)
+    return f"{column} = ANY (ARRAY(SELECT json_array_elements_text({ids})))"
+
+
+@compiles(Among, "sqlite")
+def _sqlite_among(among: Among, compiler: Any, **how: Any) -> str:
+    column, ids = (compiler.process(clause, **how) for clause in among.clauses)
+    return f"{column} IN (SELECT value FROM json_each({ids}))"
 
 
 class Rows(NamedTuple):

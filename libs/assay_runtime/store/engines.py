@@ -41,6 +41,9 @@ def _postgresql(url: sa.URL, service: str) -> sa.Engine:
     def prepare(connection: sa.engine.interfaces.DBAPIConnection, _: object) -> None:
         # Or a replica frozen inside a transaction would keep its row locks from the one that takes over.
         connection.cursor().execute("SET idle_in_transaction_session_timeout = '5s'")
+        # Every query has its index. A plan made while a table was small would otherwise go on scanning it.
+        connection.cursor().execute("SET enable_seqscan = off; SET enable_mergejoin = off; SET enable_hashjoin = off")
+        connection.cursor().execute("SET jit = off")
 
     return engine
 

@@ -1,6 +1,7 @@
 """assay serve"""
 
 import asyncio
+import gc
 import os
 import signal
 import socket
@@ -59,6 +60,7 @@ async def serve(
                 addresses = await stack.enter_async_context(all_services(settings, address, health))
                 if settings.current.console.enabled:
                     ready += f"\nConsole: {await _start_console(stack, settings, dict(addresses))}"
+            gc.freeze()  # what was made in starting up stays, so no collection need look at it again
             log.info("ready", service=name or "all", address=address)
             print(ready, flush=True)
             await stop.wait()

@@ -4,20 +4,20 @@ It reads only pg_catalog, so it waits for no lock on a user's table. Plain table
 partitions and generated columns take more.
 """
 
+import json
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from psycopg import AsyncConnection
-
+from assay_executor.postgresql import wire
 from assay_proto.internal.v1.catalog_pb2 import CatalogFacts, CatalogNames, ColumnFacts, RelationFacts, RelationName
 from assay_sql.hiding import is_credential
 
 Row = dict[str, Any]
 
 
-async def look_up(connection: AsyncConnection[Any], names: CatalogNames) -> CatalogFacts:
+async def look_up(connection: wire.Connection, names: CatalogNames) -> CatalogFacts:
     functions, rows = await _find(connection, names)
     relations: dict[int, RelationFacts] = {}
     uses: list[tuple[int, Row]] = []
@@ -44,13 +44,9 @@ async def look_up(connection: AsyncConnection[Any], names: CatalogNames) -> Cata
 
 
 async def _find(
-    connection: AsyncConnection[Any], names: CatalogNames, oids: Iterable[int] = ()
+    connection: wire.Connection, names: CatalogNames, oids: Iterable[int] = ()
 ) -> tuple[list[Row], list[Row]]:
     """Functions and relations, in one round trip."""
-    parts = [
-        f"(SELECT pg_catalog.json_agg(found) FROM ({_sql(part)}) found)" if needed else "NULL"
-        for part, needed in (("functions", names.functions), ("relations", names.relations or oids))
-    ]
     parameters = {
         "functions": list(names.functions),
         "names": [*(relation.name for relation in names.relations), *names.analyzed],
@@ -58,12 +54,13 @@ async def _find(
         "analyzed": list(names.analyzed),
         "oids": sorted(oids),
     }
-    [(functions, relations)] = await (await connection.execute(f"SELECT {', '.join(parts)}", parameters)).fetchall()
+    found = await wire.kept_query(connection, _look_up(), json.dumps(parameters, ensure_ascii=False))
+    functions, relations = json.loads(found)
     return functions or [], relations or []
 
 
 async def _link(
-    connection: AsyncConnection[Any], oids: list[int], relations: dict[int, RelationFacts]
+    connection: wire.Connection, oids: list[int], relations: dict[int, RelationFacts]
 ) -> list[tuple[int, Row]]:
     """Fill in kin and generated columns, and give what each relation is built on."""
     uses: list[tuple[int, Row]] = []
@@ -83,6 +80,11 @@ def _relation(row: Row) -> RelationFacts:
 
 def _name(relation: RelationFacts) -> RelationName:
     return RelationName(schema=relation.schema, name=relation.name)
+
+
+@cache
+def _look_up() -> str:
+    return _sql("look_up").format(functions=_sql("functions"), relations=_sql("relations"))
 
 
 @cache

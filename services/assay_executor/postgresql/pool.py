@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import psycopg
-from psycopg import sql
+from psycopg import pq
 from psycopg.abc import Buffer
 from psycopg.adapt import Loader
 from psycopg.types.json import set_json_loads
@@ -27,6 +27,9 @@ from assay_proto.v1.limits_pb2 import Limits
 IDLE_SECONDS = 60.0
 ROLLBACK_SECONDS = 2.0
 _MAX_MILLISECONDS = 2**31 - 1
+# Whatever a function prepares is from SQL, so it cannot pass for the query that the session keeps.
+_RESET = """ROLLBACK;
+SELECT pg_catalog.array_agg(from_sql), pg_catalog.pg_advisory_unlock_all() FROM pg_catalog.pg_prepared_statement()"""
 _DEFAULTS = {"connect_timeout": "5", "keepalives_idle": "5", "keepalives_interval": "2", "tcp_user_timeout": "10000"}
 
 
@@ -35,7 +38,6 @@ class _Link:
     connection: wire.Connection
     # What this server needs besides the settings that every transaction has.
     settings: dict[str, str]
-    reset: str
 
 
 class Pool:
@@ -75,17 +77,15 @@ class Pool:
         return await _begun(await self._connect(), settings)
 
     async def _connect(self) -> _Link:
-        connection = await psycopg.AsyncConnection.connect(autocommit=True, prepare_threshold=None, **self._options)
+        connection = await wire.Connection.connect(autocommit=True, prepare_threshold=None, **self._options)
         try:
             cursor = await connection.execute("SELECT pg_catalog.version(), pg_catalog.pg_backend_pid()")
             [(version, pid)] = await cursor.fetchall()
         except BaseException:
             await connection.close()
             raise
-        # Session locks and prepared statements outlive a rollback. A pooler, which makes up process ids, may keep
-        # other clients' prepared statements in the session.
-        reset = "ROLLBACK; SELECT pg_catalog.pg_advisory_unlock_all()"
-        link = _Link(connection, {}, f"{reset}; DEALLOCATE ALL" if pid == connection.info.backend_pid else reset)
+        connection.private = pid == connection.info.backend_pid  # a pooler makes up process ids
+        link = _Link(connection, {})
         if connection.info.server_version >= 140000 and "linux" in version:  # other systems may refuse the setting
             link.settings["client_connection_check_interval"] = "250"
         if connection.info.parameter_status("server_encoding") == "SQL_ASCII":
@@ -97,7 +97,7 @@ class Pool:
             # libpq refuses to send on a connection that is busy or broken, and that one is hung up.
             with suppress(psycopg.Error, TimeoutError):
                 async with asyncio.timeout(ROLLBACK_SECONDS):
-                    await wire.run_script(link.connection, link.reset)
+                    await _reset(link.connection)
                 if not self._closed:
                     self._idle[link] = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._drop, link)
         finally:
@@ -130,12 +130,21 @@ def _milliseconds(seconds: float) -> str:
     return str(max(1, math.ceil(min(seconds * 1000, _MAX_MILLISECONDS))))  # 0 would mean no limit
 
 
+async def _reset(connection: wire.Connection) -> None:
+    """Session locks and prepared statements outlive a rollback. A pooler's session may hold other clients' too."""
+    prepared = await wire.run_script(connection, _RESET)
+    if connection.private and prepared != (b"{f}" if connection.keeps_query else None):
+        await wire.run_script(connection, "DEALLOCATE ALL")
+        connection.keeps_query = False
+
+
 async def _begun(link: _Link, settings: dict[str, str]) -> _Link:
     connection = link.connection
     try:
+        quote = pq.Escaping(connection.pgconn).escape_literal
         # Unlike SET LOCAL, set_config makes one entry in pg_stat_statements whatever its values are.
         calls = ", ".join(
-            f"pg_catalog.set_config('{name}', {sql.quote(value, connection)}, true)"
+            f"pg_catalog.set_config('{name}', {quote(value.encode()).decode()}, true)"
             for name, value in (settings | link.settings).items()
         )
         script = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SELECT {calls}; SAVEPOINT {wire.SAVEPOINT}"

@@ -97,8 +97,8 @@ def _require_going(state: State) -> None:
 
 async def _at_rest(parts: Parts, state: State) -> State:
     """The run's state once its driver has next let go of it."""
-    async with aclosing(parts.feed.watch(state.run.id, state.run.last_sequence)) as events:
-        async for event in events:
-            if event.WhichOneof("kind") in ("released", "paused"):
+    async with aclosing(parts.feed.watch(state.run.id, state.run.last_sequence)) as batches:
+        async for events in batches:
+            if any(event.WhichOneof("kind") in ("released", "paused") for event in events):
                 break
     return await parts.ledger.load(state.run.id)

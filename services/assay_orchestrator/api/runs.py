@@ -12,6 +12,8 @@ from assay_orchestrator.ledger.listing import list_runs
 from assay_proto.v1 import run_service_pb2 as api
 from assay_runtime.errors import invalid, not_found
 
+_BATCH_BYTES = 2**20
+
 
 @dataclass(frozen=True)
 class RunService:
@@ -33,9 +35,13 @@ class RunService:
         run = await self.parts.run(request.run_id)
         if request.after_sequence > run.last_sequence:
             raise invalid(f"after_sequence is {request.after_sequence}, and the run has {run.last_sequence} events.")
-        async with aclosing(self.parts.feed.watch(run.id, request.after_sequence)) as events:
-            async for event in events:
-                yield api.WatchRunResponse(event=event)
+        async with aclosing(self.parts.feed.watch(run.id, request.after_sequence)) as batches:
+            async for events in batches:
+                if request.batched and sum(event.ByteSize() for event in events) < _BATCH_BYTES:
+                    yield api.WatchRunResponse(event=events[0], following=events[1:])
+                else:
+                    for event in events:
+                        yield api.WatchRunResponse(event=event)
 
     async def PauseRun(self, request: api.PauseRunRequest) -> api.PauseRunResponse:
         await control.pause(self.parts, await self.parts.run(request.run_id))

@@ -13,14 +13,14 @@ from assay_orchestrator.ledger.tables import entries, runs
 from assay_proto.internal.v1.ledger_pb2 import Entry
 from assay_proto.v1.run_pb2 import Run, RunState
 from assay_runtime.settings.runs import RunSettings
-from assay_runtime.store import Now, Rows, write_rows
+from assay_runtime.store import Among, Now, Rows, write_rows
 
 # These show that a driver got past the step that its predecessors died on.
 _STEPS = {"grounded", "turn_taken", "call_settled", "released"}
 
 _LOCK = (
     sa.select(runs.c.id, runs.c.epoch, runs.c.sequence, runs.c.holder, runs.c.due, runs.c.takeovers, Now().label("now"))
-    .where(runs.c.id.in_(sa.bindparam("ids", expanding=True)))
+    .where(Among(runs.c.id))
     .order_by(runs.c.id)
     .with_for_update(key_share=True)
 )

@@ -18,11 +18,12 @@ from assay_proto.internal.v1.ledger_pb2 import Entry
 from assay_proto.v1.event_pb2 import Event
 from assay_runtime.errors import stopping
 from assay_runtime.retry import patiently
-from assay_runtime.store import Bell, Store
+from assay_runtime.store import Among, Bell, Store
 from assay_runtime.tasks import repeat
 
 _PAGE = 200
 _POLL_SECONDS = 0.25
+_HEADS = sa.select(runs.c.id, runs.c.sequence, runs.c.state).where(Among(runs.c.id), ~runs.c.deleted)
 
 
 @dataclass(eq=False)
@@ -32,6 +33,16 @@ class _Watcher:
     # The store has events that `recent` may lack.
     behind: bool = True
     wake: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def take(self, events: list[Event]) -> list[Event]:
+        """Those that come next. Any beyond a gap must be read from the store."""
+        following = []
+        for event in events:
+            if event.sequence == self.after + 1:
+                self.after += 1
+                following.append(event)
+            self.behind |= event.sequence > self.after
+        return following
 
 
 class Feed:
@@ -57,14 +68,16 @@ class Feed:
             watcher.wake.set()
         self._bell.ring(here=False)
 
-    async def watch(self, run_id: str, after: int) -> AsyncGenerator[Event]:
+    async def watch(self, run_id: str, after: int) -> AsyncGenerator[list[Event]]:
+        """Events that are at hand together come together."""
         watcher = _Watcher(after)
         self._watchers.setdefault(run_id, set()).add(watcher)
         try:
             while True:
                 watcher.wake.clear()
                 if watcher.recent:
-                    events, over = [watcher.recent.popleft()], False
+                    events, over = list(watcher.recent), False
+                    watcher.recent.clear()
                 elif watcher.behind:
                     events, over = await patiently(lambda: self._replay(run_id, watcher), seconds=10)
                 elif self._closed:
@@ -72,15 +85,9 @@ class Feed:
                 else:
                     await watcher.wake.wait()
                     continue
-                for event in events:
-                    if event.sequence == watcher.after + 1:
-                        watcher.after += 1
-                        yield event
-                    if event.sequence > watcher.after:
-                        watcher.behind = True
-                    elif event.HasField("ended"):
-                        return
-                if over:
+                if following := watcher.take(events):
+                    yield following
+                if over or (following and following[-1].HasField("ended")):
                     return
         finally:
             self._watchers[run_id].remove(watcher)
@@ -91,12 +98,11 @@ class Feed:
         """The next page of events, and whether the run had ended before it."""
 
         def read(db: sa.Connection) -> tuple[list[Event], bool]:
-            head = sa.select(runs.c.sequence, runs.c.state).where(runs.c.id == run_id, ~runs.c.deleted)
-            if (row := db.execute(head).one_or_none()) is None:
+            if entries := read_entries(db, run_id, watcher.after, _PAGE):
+                return [entry.event for entry in entries], False
+            if (row := db.execute(_HEADS, {"ids": [run_id]}).one_or_none()) is None:
                 raise no_such_run(run_id)
-            if row.sequence <= watcher.after:
-                return [], row.state in FINISHED
-            return [entry.event for entry in read_entries(db, run_id, watcher.after, _PAGE)], False
+            return [], row.state in FINISHED and row.sequence <= watcher.after
 
         events, over = await self._store.read(read)
         watcher.behind = len(events) == _PAGE
@@ -106,8 +112,7 @@ class Feed:
         """One query finds, for all watchers here, what other replicas have written."""
         if not (watched := list(self._watchers)):
             return
-        query = sa.select(runs.c.id, runs.c.sequence, runs.c.state).where(runs.c.id.in_(watched))
-        heads = {row.id: row for row in await self._store.read(lambda db: db.execute(query).all())}
+        heads = {row.id: row for row in await self._store.read(lambda db: db.execute(_HEADS, {"ids": watched}).all())}
         for run_id in watched:
             head = heads.get(run_id)
             for watcher in self._watchers.get(run_id, ()):

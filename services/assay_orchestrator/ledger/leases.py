@@ -1,13 +1,12 @@
 """Who drives which run. Claims, renewals and fences all go by the store's clock."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import sqlalchemy as sa
 
 from assay_orchestrator.ledger.tables import runs
 from assay_proto.v1.connection_pb2 import Connection
-from assay_runtime.store import Now
+from assay_runtime.store import Among, Now
 
 
 @dataclass(frozen=True)
@@ -45,10 +44,10 @@ def any_due(db: sa.Connection, wanted: sa.ColumnElement[bool]) -> bool:
     return db.scalar(sa.select(runs.c.number).where(runs.c.due <= Now(), wanted).limit(1)) is not None
 
 
-def renew(db: sa.Connection, holder: str, run_ids: Collection[str], seconds: float) -> set[tuple[str, int]]:
+def renew(db: sa.Connection, holder: str, run_ids: list[str], seconds: float) -> set[tuple[str, int]]:
     """Extend the leases that are still this holder's, and give their runs and epochs. One that has ended stays so."""
     # Locked in order of id, as appends lock them, so that the two cannot deadlock.
-    held = sa.select(runs.c.id).where(runs.c.id.in_(run_ids), runs.c.holder == holder, runs.c.due > Now())
+    held = sa.select(runs.c.id).where(Among(runs.c.id), runs.c.holder == holder, runs.c.due > Now())
     locked = held.order_by(runs.c.id).with_for_update(key_share=True)
     renewed = runs.update().where(runs.c.id.in_(locked)).values(due=Now() + seconds)
-    return {(row.id, row.epoch) for row in db.execute(renewed.returning(runs.c.id, runs.c.epoch))}
+    return {(row.id, row.epoch) for row in db.execute(renewed.returning(runs.c.id, runs.c.epoch), {"ids": run_ids})}

@@ -16,7 +16,7 @@ from assay_orchestrator.ledger.appends import Append, append
 from assay_orchestrator.ledger.feed import Feed
 from assay_orchestrator.ledger.leases import Lease
 from assay_orchestrator.ledger.tables import entries, runs
-from assay_runtime.batching import Batcher
+from assay_runtime.batching import REST_SECONDS, Batcher
 from assay_runtime.errors import Refusal
 from assay_runtime.retry import patiently
 from assay_runtime.settings import Config
@@ -32,8 +32,8 @@ class Ledger:
         self.holder = uuid.uuid4().hex
         self._config = config
         self._feed = feed
-        self._admissions: Batcher[Admission, Admitted | None] = Batcher(self._admit)
-        self._appends: Batcher[tuple[Journal, Lease], bool] = Batcher(self._append, most=1000)
+        self._admissions: Batcher[Admission, Admitted | None] = Batcher(self._admit, rest=REST_SECONDS)
+        self._appends: Batcher[tuple[Journal, Lease], bool] = Batcher(self._append, 1000, REST_SECONDS)
 
     def journal(self, state: State) -> Journal:
         return Journal(state, self._config.current.progress)

@@ -15,17 +15,18 @@ from assay_runtime.paging import page_position, page_size, page_token
 from assay_runtime.settings.runs import ProgressSettings
 
 _RUNS = sa.select(runs.c.number, runs.c.body, runs.c.quiet_since).where(~runs.c.deleted)
+_RUN = _RUNS.where(runs.c.id == sa.bindparam("id"))
 
 
 def get_run(db: sa.Connection, run_id: str, thresholds: ProgressSettings) -> Run:
-    if (row := db.execute(_RUNS.where(runs.c.id == run_id)).one_or_none()) is None:
+    if (row := db.execute(_RUN, {"id": run_id}).one_or_none()) is None:
         raise no_such_run(run_id)
     return _run(row, thresholds, time.time())
 
 
 def stored_run(db: sa.Connection, run_id: str) -> Run:
     """As it was last written."""
-    return Run.FromString(db.execute(_RUNS.where(runs.c.id == run_id)).one().body)
+    return Run.FromString(db.execute(_RUN, {"id": run_id}).one().body)
 
 
 def requested_run(db: sa.Connection, actor: str, request_id: str, thresholds: ProgressSettings) -> Run | None:

@@ -12,6 +12,13 @@ from assay_proto.v1.run_pb2 import RunState
 from assay_runtime.errors import Refusal, not_found
 from assay_runtime.settings.runs import RunSettings
 
+_ENTRIES = (
+    sa.select(entries.c.body)
+    .where(entries.c.run_id == sa.bindparam("run_id"))
+    .where(entries.c.sequence.between(sa.bindparam("first"), sa.bindparam("last")))
+    .order_by(entries.c.sequence)
+)
+
 
 def no_such_run(run_id: str) -> Refusal:
     return not_found(f"There is no run {run_id[:40]!r}.")
@@ -43,9 +50,9 @@ def entry_rows(run_id: str, new: Iterable[Entry]) -> list[dict[str, Any]]:
     return [{"run_id": run_id, "sequence": entry.event.sequence, "body": entry.SerializeToString()} for entry in new]
 
 
-def read_entries(db: sa.Connection, run_id: str, after: int = 0, most: int | None = None) -> list[Entry]:
-    later = sa.select(entries.c.body).where(entries.c.run_id == run_id, entries.c.sequence > after)
-    return [Entry.FromString(body) for body in db.scalars(later.order_by(entries.c.sequence).limit(most))]
+def read_entries(db: sa.Connection, run_id: str, after: int = 0, most: int = 2**30) -> list[Entry]:
+    span = {"run_id": run_id, "first": after + 1, "last": after + most}
+    return [Entry.FromString(body) for body in db.scalars(_ENTRIES, span)]
 
 
 def read_state(db: sa.Connection, run_id: str) -> State:

@@ -22,6 +22,7 @@ os.environ.update(AIOHTTP_CONNECTOR_LIMIT="100000", AIOHTTP_CONNECTOR_LIMIT_PER_
 
 import httpx
 import litellm
+from litellm._internal_context import is_internal_call
 from litellm.llms.custom_httpx.async_client_cleanup import close_litellm_async_clients
 
 # It prints advice to standard output, and its log records and warnings quote prompts and replies.
@@ -75,6 +76,7 @@ class Provider:
 
     async def ask(self, messages: Sequence[Message], tools: Sequence[Tool], reply_tokens: int) -> Reply | ModelFailure:
         params = self._request(messages, tools, reply_tokens)
+        is_internal_call.set(True)  # or litellm builds a log record of each call, a quarter of its work, for nobody
         try:
             async with asyncio.timeout(self._settings.timeout):
                 response = await litellm.acompletion(**params)

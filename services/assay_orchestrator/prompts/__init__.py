@@ -1,8 +1,8 @@
-"""Everything that a model is told. It is rebuilt each turn from the ledger and the artifacts."""
+"""Everything that a model is told. It is built from the ledger and the artifacts."""
 
 from assay_orchestrator.prompts.history import (
+    Conversation,
     compaction,
-    conversation,
     evidence_shown,
     instructions,
     recap,
@@ -12,8 +12,8 @@ from assay_orchestrator.prompts.history import (
 from assay_orchestrator.prompts.text import nudge, render, untrusted
 
 __all__ = [
+    "Conversation",
     "compaction",
-    "conversation",
     "evidence_shown",
     "instructions",
     "nudge",

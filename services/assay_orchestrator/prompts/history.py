@@ -3,6 +3,8 @@
 import json
 from collections.abc import Mapping
 
+from cachetools import LRUCache, cached
+
 from assay_orchestrator.checkup import READINGS
 from assay_orchestrator.fold import State
 from assay_orchestrator.model import Message
@@ -20,43 +22,55 @@ _CROWDED = 0.8
 _CHARACTERS_PER_TOKEN = 3
 
 
+@cached(LRUCache(256), key=lambda mode, workflow, traits: (mode, workflow, traits.SerializeToString()))
 def instructions(mode: Mode.ValueType, workflow: str, traits: Traits) -> str:
     lacking = [kind for kind in READINGS if kind not in traits.readings]
     return render("agent" if mode == Mode.MODE_AGENT else "planning", workflow=workflow, traits=traits, lacking=lacking)
 
 
-def conversation(state: State, artifacts: Mapping[str, Artifact]) -> list[Message]:
-    run = state.run
-    messages: list[Message] = [
-        {"role": "system", "content": instructions(run.mode, run.workflow, state.connection.traits)}
-    ]
-    # What the user says while calls are open waits until they have their results, as providers require.
-    remarks: list[str] = []
-    call_ids: list[str] = []
-    for entry in state.entries:
-        event = entry.event
+class Conversation:
+    """The messages of one run. Each entry is worded once, until a compaction has them worded anew."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._begin()
+
+    def messages(self, artifacts: Mapping[str, Artifact]) -> list[Message]:
+        if self._compacted_through != self._state.compacted_through:
+            self._begin()
+        for entry in self._state.entries[self._entries_read :]:
+            self._add(entry, artifacts)
+            self._entries_read += 1
+        return self._messages + _said(self._remarks)
+
+    def _begin(self) -> None:
+        state = self._state
+        system = instructions(state.run.mode, state.run.workflow, state.connection.traits)
+        self._messages: list[Message] = [{"role": "system", "content": system}]
+        # What the user says while calls are open waits until they have their results, as providers require.
+        self._remarks: list[str] = []
+        self._call_ids: list[str] = []
+        self._entries_read, self._compacted_through = 0, state.compacted_through
+
+    def _add(self, entry: Entry, artifacts: Mapping[str, Artifact]) -> None:
+        state, event = self._state, entry.event
         match event.WhichOneof("kind"):
             case "grounded":
-                opening = render(
-                    "opening",
-                    run=run,
-                    traits=state.connection.traits,
-                    schema=entry.text,
-                    recaps=state.entries[0].recaps,
+                traits, recaps = state.connection.traits, state.entries[0].recaps
+                self._remarks.insert(
+                    0, render("opening", run=state.run, traits=traits, schema=entry.text, recaps=recaps)
                 )
-                remarks.insert(0, opening)
             case "nudged":
-                remarks.append(event.nudged.text)
+                self._remarks.append(event.nudged.text)
             case "resumed" if event.resumed.note:
-                remarks.append(render("note", note=event.resumed.note))
+                self._remarks.append(render("note", note=event.resumed.note))
             case "turn_taken":
-                messages += [*_said(remarks), json.loads(entry.text)]
-                remarks, call_ids = [], [call["id"] for call in messages[-1].get("tool_calls") or ()]
+                self._messages += [*_said(self._remarks), json.loads(entry.text)]
+                self._remarks, self._call_ids = [], [call["id"] for call in self._messages[-1].get("tool_calls") or ()]
             case "call_settled":
                 content = reply(entry, artifacts, compact=event.call_settled.turn <= state.compacted_through)
-                call_id = call_ids[event.call_settled.position]
-                messages.append({"role": "tool", "tool_call_id": call_id, "content": content})
-    return messages + _said(remarks)
+                call_id = self._call_ids[event.call_settled.position]
+                self._messages.append({"role": "tool", "tool_call_id": call_id, "content": content})
 
 
 def reply(entry: Entry, artifacts: Mapping[str, Artifact], *, compact: bool = False) -> str:

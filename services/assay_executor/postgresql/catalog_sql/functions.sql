@@ -19,11 +19,11 @@ FROM pg_catalog.pg_proc p
 JOIN (
     -- No statement can pass `internal`, and TABLESAMPLE system (1) is no call.
     SELECT oid, '' AS behind FROM pg_catalog.pg_proc
-    WHERE proname = ANY (%(functions)s::name[]) AND 'internal'::regtype <> ALL (proargtypes)
+    WHERE proname = ANY ((SELECT functions FROM wanted)::name[]) AND 'internal'::regtype <> ALL (proargtypes)
   UNION ALL
     SELECT oprcode, oprname::text FROM pg_catalog.pg_operator
-    WHERE oid >= 16384 AND oprname = ANY (%(functions)s::name[])
+    WHERE oid >= 16384 AND oprname = ANY ((SELECT functions FROM wanted)::name[])
   UNION ALL
     SELECT k.castfunc, t.typname::text FROM pg_catalog.pg_cast k JOIN pg_catalog.pg_type t ON t.oid = k.casttarget
-    WHERE k.oid >= 16384 AND t.typname = ANY (%(functions)s::name[])
+    WHERE k.oid >= 16384 AND t.typname = ANY ((SELECT functions FROM wanted)::name[])
 ) called ON called.oid = p.oid

@@ -14,7 +14,7 @@ SELECT
         OR EXISTS (SELECT FROM pg_catalog.pg_attribute WHERE attrelid = c.oid AND attgenerated <> '')
     ) AS linked
 FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
-WHERE c.oid = ANY (%(oids)s::oid[])
-    OR c.relname = ANY (%(names)s::name[]) AND (
-        n.nspname = ANY (%(schemas)s::name[]) OR c.relname = ANY (%(analyzed)s::name[])
+WHERE c.oid = ANY ((SELECT oids FROM wanted)::oid[])
+    OR c.relname = ANY ((SELECT names FROM wanted)::name[]) AND (
+        n.nspname = ANY ((SELECT schemas FROM wanted)::name[]) OR c.relname = ANY ((SELECT analyzed FROM wanted)::name[])
         OR pg_catalog.pg_table_is_visible(c.oid))
