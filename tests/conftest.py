@@ -3,11 +3,13 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from assay_runtime import logs
 from tests.support.databases import CRATES, create_sqlite
 from tests.support.postgres import Postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
+logs.configure()
 
 
 @pytest.fixture(autouse=True)

@@ -34,6 +34,9 @@ class Kind(StrEnum):
     JUNK = "junk"
 
 
+_KINDS: dict[str | None, Kind] = {kind.value: kind for kind in Kind}
+
+
 class Token(NamedTuple):
     kind: Kind
     text: str
@@ -48,9 +51,9 @@ class Token(NamedTuple):
 
 def scan(text: str, dialect: Dialect) -> Iterator[tuple[Kind, str]]:
     """Every piece of the text, in order. Nothing is refused: what is wrong is UNCLOSED or JUNK."""
-    position = 0
-    while match := dialect.token.match(text, position):
-        kind, end = Kind(match.lastgroup or ""), match.end()
+    position, token = 0, re.compile(dialect.token, re.VERBOSE | re.DOTALL)
+    while match := token.match(text, position):
+        kind, end = _KINDS[match.lastgroup], match.end()
         if dialect.nested_comments and match[0] == "/*":
             kind, end = _nested_comment(text, position)
         yield kind, text[position:end]

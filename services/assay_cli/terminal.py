@@ -1,7 +1,6 @@
 """All that a command writes passes through here, so that no text of a database or a model acts on a terminal."""
 
 import json
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,20 +13,11 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 from rich.theme import Theme
 
+from assay.text import visible
 from assay_runtime.errors import SetupError
 
-# Control characters but tab and newline; marks that reorder, break or hide text; and lone surrogates.
-_ACTIVE = re.compile(
-    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\ud800-\udfff\ufeff"
-    r"\U000e0000-\U000e001f]"
-)
 _PIPE_WIDTH = 400
 _THEME = Theme({"good": "green", "warn": "yellow", "bad": "red", "note": "dim", "code": "cyan", "plain": "none"})
-
-
-def visible(text: str) -> str:
-    r"""The text with each character that would act spelt out, as in \x1b."""
-    return _ACTIVE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def styled(*parts: str | tuple[str, str] | Text) -> Text:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from assay_gate.guard import Inspection
+from assay_gate.inspection import Inspection
 from assay_proto.internal.v1.action_pb2 import Action
 from assay_proto.internal.v1.gate_service_pb2 import LocalCall
 from assay_proto.v1.connection_pb2 import Connection

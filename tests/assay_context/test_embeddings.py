@@ -67,5 +67,5 @@ def test_a_folder_with_no_model_is_named(tmp_path, model):
 
 def test_a_missing_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(SetupError, match=r"assay\[embeddings\]"):
+    with pytest.raises(SetupError, match=r"\.\[embeddings\]"):
         Embedder(MODEL, tmp_path)

@@ -1,9 +1,8 @@
 """What every export says of a run, in the same words."""
 
-import re
-
 from google.protobuf.timestamp_pb2 import Timestamp
 
+from assay.text import visible
 from assay_proto.v1.report_pb2 import Claim, Evidence, Severity, Support
 from assay_proto.v1.run_pb2 import Run, RunState, Verdict
 
@@ -21,12 +20,9 @@ VERDICT_WORDS = {
 }
 DISCLAIMER = "A figure found in the evidence shows that a statement returned it, not that the statement was right."
 
-# Controls, and the marks that reorder the text around them.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
-
 
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+    return visible(text.replace("\r\n", "\n"))
 
 
 def outcome(run: Run) -> str:

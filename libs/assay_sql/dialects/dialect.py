@@ -1,6 +1,5 @@
 """What the pure functions need to know of an engine's SQL. The defaults admit the least."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -30,8 +29,8 @@ class Protected:
 class Dialect:
     # sqlglot's name for it.
     name: str
-    # One token, exactly as the engine reads it. The groups are named for tokens.Kind.
-    token: re.Pattern[str]
+    # A verbose pattern for one token, exactly as the engine reads it. The groups are named for tokens.Kind.
+    token: str
     # Words that a name must be quoted to use.
     keywords: frozenset[str]
     # Those of them that are never a table or a column unless quoted.

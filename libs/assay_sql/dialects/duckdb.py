@@ -1,7 +1,5 @@
 """DuckDB's SQL. It grew from PostgreSQL's, and has many more ways to read a column without naming it."""
 
-import re
-
 from assay_sql.dialects import respellings
 from assay_sql.dialects.dialect import Dialect, Protected, words
 from assay_sql.dialects.respellings import KEEP, NAME
@@ -71,7 +69,7 @@ _RESPELLINGS: respellings.Respellings = (
 
 DUCKDB = Dialect(
     name="duckdb",
-    token=re.compile(_TOKEN, re.VERBOSE | re.DOTALL),
+    token=_TOKEN,
     keywords=_RESERVED | words("columns generated map struct try_cast tuple between exists interval position values"),
     reserved=_RESERVED,
     syntax=_RESERVED - words("at by"),

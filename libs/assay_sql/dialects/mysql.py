@@ -1,7 +1,5 @@
 """The SQL of MySQL and MariaDB, under the sql_mode that the executor sets: "..." is a string, and \\ escapes."""
 
-import re
-
 from assay_sql.dialects.dialect import Dialect, Protected, words
 from assay_sql.dialects.respellings import KEEP, NAME, STANDARD, Respellings
 
@@ -125,7 +123,7 @@ _CATALOG = {
 
 MYSQL = Dialect(
     name="mysql",
-    token=re.compile(_TOKEN, re.VERBOSE | re.DOTALL),
+    token=_TOKEN,
     keywords=_RESERVED,
     reserved=_RESERVED,
     syntax=_SYNTAX,

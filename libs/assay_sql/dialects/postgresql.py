@@ -1,7 +1,5 @@
 """PostgreSQL's SQL, with standard_conforming_strings on, as the executor sets it."""
 
-import re
-
 from assay_sql.dialects import respellings
 from assay_sql.dialects.dialect import Dialect, Protected, words
 
@@ -55,7 +53,7 @@ _SAMPLED = words("most_common_vals histogram_bounds most_common_elems range_boun
 
 POSTGRESQL = Dialect(
     name="postgres",
-    token=re.compile(_TOKEN, re.VERBOSE | re.DOTALL),
+    token=_TOKEN,
     keywords=_RESERVED | _TYPE_AND_FUNCTION_KEYWORDS,
     reserved=_RESERVED,
     syntax=_RESERVED,

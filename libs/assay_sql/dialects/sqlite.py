@@ -1,7 +1,5 @@
 """SQLite's SQL."""
 
-import re
-
 from assay_sql.dialects import respellings
 from assay_sql.dialects.dialect import Dialect, Protected, words
 
@@ -43,7 +41,7 @@ _SAMPLES = Protected("values sampled from tables")
 
 SQLITE = Dialect(
     name="sqlite",
-    token=re.compile(_TOKEN, re.VERBOSE | re.DOTALL),
+    token=_TOKEN,
     keywords=_RESERVED | _JOINS | _OTHER_KEYWORDS,
     reserved=_RESERVED,
     syntax=_RESERVED | _JOINS | words("asc desc end cast like offset window with"),

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from assay_cli.terminal import styled, visible
+from assay.text import visible
+from assay_cli.terminal import styled
 
 MARKS = {"good": "✓", "warn": "!", "bad": "✗", "note": "·", "plain": "→"}
 

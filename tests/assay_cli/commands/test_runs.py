@@ -91,7 +91,7 @@ def test_an_artifact_and_what_cannot_be_had_of_it(served, answered, tmp_path, mo
     assert "has no chart of E1" in served("runs", "artifact", answered, "E1", "--format", "svg").err
     assert "Cannot write" in served("runs", "artifact", answered, "E1", "-o", tmp_path / "no/a.csv").err
     monkeypatch.setitem(sys.modules, "vl_convert", None)
-    assert "assay[charts]" in served("runs", "artifact", answered, "E2", "--format", "svg").err
+    assert ".[charts]" in served("runs", "artifact", answered, "E2", "--format", "svg").err
 
 
 def test_records_are_listed_filtered_and_exported(served, answered):

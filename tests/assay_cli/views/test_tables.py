@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assay_cli.terminal import styled, visible
+from assay.text import visible
+from assay_cli.terminal import styled
 from assay_cli.views.tables import shown, table
 from assay_proto.v1.result_pb2 import Result
 

@@ -9,6 +9,7 @@ import pytest
 from google.protobuf import json_format, message_factory
 
 import assay_proto
+from assay_runtime.convoy import in_convoys
 from tests.support.certificates import Authority
 from tests.support.investigations import TOTAL
 from tests.support.secured import identity, rule, secured, token
@@ -84,7 +85,7 @@ def declared():
     """Every method in the protos, by the service that answers it and its name."""
     methods = {}
     for module in pkgutil.walk_packages(assay_proto.__path__, "assay_proto."):
-        if module.name.endswith("_pb2"):
+        if module.name.endswith("_pb2") and "convoy" not in module.name:  # it only carries the others
             for service in importlib.import_module(module.name).DESCRIPTOR.services_by_name.values():
                 inner = service.name.removesuffix("Service").lower()
                 hosts = [inner] if ".internal." in service.full_name else ["orchestrator"]
@@ -108,6 +109,19 @@ async def status(channel, method, fields, metadata=()):
         return error.code().name
     finally:
         call.cancel()
+    return "OK"
+
+
+async def carried_status(channel, method):
+    call = in_convoys(channel).stream_stream(f"/{method.containing_service.full_name}/{method.name}", bytes, bytes)
+    stream = call(metadata=())
+    await stream.write(b"")
+    try:
+        await stream.read()
+    except grpc.aio.AioRpcError as error:
+        return error.code().name
+    finally:
+        stream.cancel()
     return "OK"
 
 
@@ -161,6 +175,7 @@ async def test_each_internal_rpc_answers_only_the_services_that_the_architecture
                 for name in rows:
                     code = await status(channel, METHODS[service, name], {}, admin)
                     assert code != "UNAVAILABLE"
+                    assert await carried_status(channel, METHODS[service, name]) == code
                     let_in[name] |= set() if code == "PERMISSION_DENIED" else {peer}
         assert let_in == rows
         strangers = [dial(assay, service, tls) for tls in (None, other.issue("gate", "assay-orchestrator"))]
