@@ -1,5 +1,6 @@
 BIN := .venv/bin
 PYTHON ?= python3
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt --editable
 
 # Every branch of these must be covered.
 CORES := $(addprefix services/,assay_orchestrator/fold.py assay_orchestrator/steps.py assay_orchestrator/progress.py \
@@ -44,6 +45,7 @@ chaos: .venv/ready
 
 bench: .venv/ready
 	scripts/install_servers.sh
+	$(INSTALL) '.[dev,bench]'
 	$(BIN)/python -m tests.bench
 
 constraints: .venv/ready
@@ -52,5 +54,5 @@ constraints: .venv/ready
 
 .venv/ready: pyproject.toml constraints.txt
 	test -x $(BIN)/uv || ($(PYTHON) -m venv .venv && $(BIN)/pip install --quiet --constraint constraints.txt uv)
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt --editable '.[dev]'
+	$(INSTALL) '.[dev]'
 	touch $@

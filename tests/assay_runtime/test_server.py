@@ -3,7 +3,6 @@ import json
 
 import grpc
 import pytest
-import structlog
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from assay import AssayError, Client
@@ -60,7 +59,7 @@ async def test_refusals_reach_the_caller_and_a_bug_shows_no_value(tmp_path, caps
             [each async for each in client.watch_records()]
         with pytest.raises(AssayError, match="VerifyRecords failed") as failed:
             await client.verify_records()
-    structlog.reset_defaults()
+    logs.configure()
     assert (refused.value.reason, failed.value.code) == ("INVALID_ARGUMENT", grpc.StatusCode.INTERNAL)
     line = capsys.readouterr().err
     assert (json.loads(line)["error"], "a row's value" in line) == ("KeyError", False)

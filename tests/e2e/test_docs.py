@@ -30,7 +30,7 @@ def test_links_lead_somewhere_and_settings_load(page):
         assert not anchor or anchor in anchors(target), anchor
     examples = map(yaml.safe_load, re.findall(r"```yaml\n(.*?)```", text, re.DOTALL))
     for example in examples if page.name not in ("install.md", "upgrade.md") else ():  # those show the chart's values
-        if example.keys() <= Settings.model_fields.keys():
+        if isinstance(example, dict) and example.keys() <= Settings.model_fields.keys():
             Settings.model_validate(example)
 
 

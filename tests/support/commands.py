@@ -8,10 +8,10 @@ import threading
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-import structlog
 from typer.testing import CliRunner
 
 from assay_cli.app import app
+from assay_runtime import logs
 
 
 @dataclass
@@ -31,7 +31,7 @@ def assay(*arguments, stdin=None, **environment):
         words = [str(argument) for argument in arguments]
         result = CliRunner().invoke(app, words, input=stdin, env=environment, catch_exceptions=False)
     finally:
-        structlog.reset_defaults()
+        logs.configure()
     return Ran(result.exit_code, result.stdout, result.stderr)
 
 
