@@ -12,9 +12,11 @@ SCRIPT = f"""{CRATES}
 CREATE TABLE `order` (id int, email text, password text, KEY a (id), KEY b (id));
 INSERT INTO `order` VALUES (1, 'MARKER', 'MARKER');
 CREATE VIEW contacts AS SELECT email AS address FROM `order`;
-CREATE VIEW ids AS SELECT id FROM `order`
+CREATE VIEW ids AS SELECT id FROM `order`;
+CREATE TABLE card (id int, pin text, Copy text AS (lower(PIN)), again text AS (upper(copy)), twice int AS (id * 2));
+CREATE VIEW copies AS SELECT again AS a FROM card
 """
-HIDING = {"hide": ["order.email"]}
+HIDING = {"hide": ["order.email", "card.pin"]}
 
 
 @pytest.fixture(scope="module")
@@ -54,9 +56,11 @@ async def test_the_doctors_script_makes_a_user_who_reads_only_what_is_shown(data
 
     with pymysql.connect(host="127.0.0.1", port=server.port, user="assay_reader", database=database) as reader:
         assert reader.query("SELECT id FROM `order` UNION SELECT id FROM ids") == 1
-        for statement in ("SELECT email FROM `order`", "SELECT password FROM `order`", "SELECT * FROM contacts"):
+        assert reader.query("SELECT id, twice FROM card") == 0
+        hidden = ("email FROM `order`", "password FROM `order`", "* FROM contacts")
+        for what in (*hidden, "Copy FROM card", "again FROM card", "* FROM copies"):
             with pytest.raises(pymysql.OperationalError, match="denied"):
-                reader.query(statement)
+                reader.query(f"SELECT {what}")
     async with investigating(server.url(database, "assay_reader"), [], connection=HIDING) as assay:
         assert "can only read" in str((await assay.client.check_connection()).findings)
         assert "This reading needs" not in str((await assay.ask("", workflow="checkup")).report.caveats)

@@ -12,6 +12,8 @@ from assay_executor.mysql.link import Link
 from assay_executor.mysql.scope import scoped
 from assay_executor.rows import collect
 from assay_proto.v1.result_pb2 import Column, Result
+from assay_sql.dialects.mysql import MYSQL
+from assay_sql.tokens import Kind, tokenize
 
 MOST_NAMED = 12
 _GRANT = re.compile(r"(?s)GRANT (.+?) ON (.+?) TO ")
@@ -31,6 +33,10 @@ _PATTERNS = {
     "grant_columns": f"GRANT SELECT ({{columns}}), SHOW VIEW ON {{table}} TO {_READER};",
     "closing": "",
 }
+_GENERATED = """
+    SELECT table_schema, table_name, column_name, generation_expression
+    FROM information_schema.columns WHERE {scope} AND generation_expression <> ''
+"""
 
 
 def read_privileges(link: Link) -> Result:
@@ -73,6 +79,13 @@ def _relations(link: Link) -> Iterator[tuple[str, str]]:
         for view, text in definitions.items()
         for source, columns in views.sources(text).items()
     ]
+    generated = [
+        [(schema, name), column, views.spelt(token)]
+        for schema, name, column, expression in link.query(scoped(link, _GENERATED))
+        for token in tokenize(expression, MYSQL)
+        if token.kind is Kind.QUOTED
+    ]
+    yield "generated", json.dumps(generated)
     yield "readable", json.dumps(sorted(readable))
     yield "reads", json.dumps(reads)
     yield "opaque", json.dumps([view for view, text in definitions.items() if not text])

@@ -1,9 +1,10 @@
-"""Follows the hide list through views, partitions and inheritance, to what a role may be granted."""
+"""Follows the hide list through views, partitions, inheritance and generated columns, to what a role may be granted."""
 
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from typing import TypeVar
 
 from assay_proto.v1.schema_pb2 import Entity
 from assay_runtime.settings.connection import ConnectionSettings
@@ -11,6 +12,9 @@ from assay_sql.hiding import Hiding
 
 # A schema and a name.
 Name = tuple[str, str]
+# A relation and a column, folded as `hide` folds it.
+Column = tuple[Name, str]
+T = TypeVar("T")
 
 
 class Exposure:
@@ -28,6 +32,12 @@ class Exposure:
         for child, parent in json.loads(facts.get("inherits", "[]")):
             self._parents[tuple(child)].append(tuple(parent))
             self._children[tuple(parent)].append(tuple(child))
+
+        made_from: dict[Column, list[Column]] = defaultdict(list)
+        for table, column, source in json.loads(facts.get("generated", "[]")):
+            made_from[tuple(table), source.casefold()].append((tuple(table), column.casefold()))
+        self._derived: set[Column] = set()
+        self._derived = _reachable([source for source in made_from if self._hidden(*source)], made_from)
 
         # A view runs with its owner's rights, so the reader's column grants do not stop it.
         views_over: dict[Name, list[Name]] = defaultdict(list)
@@ -58,7 +68,10 @@ class Exposure:
         return [name for name in self._public if name in secrets or self._hidden_table(name)]
 
     def _hidden(self, name: Name, column: str) -> bool:
-        return any(self._hiding.column(*relative, column) for relative in self._lineage(name))
+        return any(
+            self._hiding.column(*relative, column) or (relative, column.casefold()) in self._derived
+            for relative in self._lineage(name)
+        )
 
     def _hidden_table(self, name: Name) -> bool:
         return any(self._hiding.entity(*relative) for relative in self._lineage(name))
@@ -68,7 +81,7 @@ class Exposure:
         return _reachable([name], self._parents) | _reachable([name], self._children)
 
 
-def _reachable(start: Iterable[Name], edges: Mapping[Name, list[Name]]) -> set[Name]:
+def _reachable(start: Iterable[T], edges: Mapping[T, list[T]]) -> set[T]:
     found = set(start)
     pending = list(found)
     while pending:

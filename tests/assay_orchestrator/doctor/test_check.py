@@ -116,6 +116,15 @@ async def test_running_the_script_again_follows_the_hide_list_and_never_widens_b
     assert execute(reader, READABLE_COLUMNS) == [("crate", "id"), ("crate", "qty")]
 
 
+async def test_the_script_withholds_what_is_generated_from_a_hidden_column(postgres):
+    url = postgres.create_database(
+        """CREATE TABLE card (id int, pin text, copy text GENERATED ALWAYS AS (lower(pin)) STORED,
+                              twice int GENERATED ALWAYS AS (id * 2) STORED);
+           CREATE VIEW copies AS SELECT copy AS a FROM card"""
+    )
+    assert set(execute(await make_reader(url, ["card.pin"]), READABLE_COLUMNS)) == {("card", "id"), ("card", "twice")}
+
+
 # What is done to a role that can only read, and the one warning that follows.
 EXCESSES = [
     ("ALTER ROLE {role} BYPASSRLS CREATEROLE", "does not need: BYPASSRLS, CREATEROLE."),

@@ -31,6 +31,13 @@ FROM pg_inherits
 JOIN relation child ON child.oid = inhrelid
 JOIN relation parent ON parent.oid = inhparent
 UNION ALL
+-- A stored expression names a column as `:varattno N`.
+SELECT 'generated', coalesce(json_agg(json_build_array(t.name, made.attname, used.attname)), '[]')::text
+FROM pg_attrdef d
+JOIN relation t ON t.oid = d.adrelid
+JOIN pg_attribute made ON (made.attrelid, made.attnum) = (d.adrelid, d.adnum) AND made.attgenerated <> ''
+JOIN pg_attribute used ON used.attrelid = d.adrelid AND strpos(d.adbin::text, ':varattno ' || used.attnum || ' ') > 0
+UNION ALL
 SELECT 'reads', coalesce(json_agg(json_build_array(v.name, t.name, ARRAY(
            SELECT attname FROM pg_attribute
            WHERE attrelid = s.oid AND attnum > 0 AND NOT attisdropped AND (s.whole_row OR attnum = ANY (s.numbers))
