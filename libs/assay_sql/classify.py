@@ -87,15 +87,6 @@ def classify_index(statement: str, dialect: str) -> Outline:
     return Outline(tokens, exp.Select().from_(table), strays)
 
 
-def is_index_definition(statement: str, dialect: str) -> bool:
-    """Linear, so it needs no isolation."""
-    try:
-        classify_index(statement, dialect)
-    except (Denied, Malformed):
-        return False
-    return True
-
-
 def fingerprint(statement: str, dialect: str) -> str:
     """The same for texts that differ only in spacing, comments, the case of unquoted words, or a closing semicolon."""
     keys = [token.key for token in tokenize(statement, DIALECTS[dialect]) if token.text != ";"]

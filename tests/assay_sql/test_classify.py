@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assay_sql.classify import classify, fingerprint, is_index_definition
+from assay_sql.classify import classify, classify_index, fingerprint
 from assay_sql.dialects import DIALECTS
 from assay_sql.naming import references
 from assay_sql.references import Denied, Malformed
@@ -73,5 +73,6 @@ def test_a_fingerprint_survives_reformatting(data, dialect):
 
 
 def test_index_definitions():
-    assert is_index_definition("CREATE INDEX CONCURRENTLY ON s.t USING gin (a)", "postgres")
-    assert not is_index_definition("CREATE TABLE t (a int)", "postgres")
+    assert classify_index("CREATE INDEX CONCURRENTLY ON s.t USING gin (a)", "postgres")
+    with pytest.raises(Denied):
+        classify_index("CREATE TABLE t (a int)", "postgres")
