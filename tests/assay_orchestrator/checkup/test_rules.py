@@ -7,7 +7,6 @@ import pytest
 from assay_executor.addresses import ENGINES
 from assay_executor.rows import collect
 from assay_orchestrator.checkup import READINGS, Reading, report
-from assay_orchestrator.checkup.kinds import PARTICULAR_READINGS
 from assay_orchestrator.checkup.rules import GB, HIGH, INFO, LOW, MB, MEDIUM, RULES
 from assay_proto.v1.result_pb2 import Column
 from assay_runtime.settings.connection import LimitSettings
@@ -144,6 +143,11 @@ def test_what_was_not_seen_is_a_caveat_and_never_clear():
     ]
 
 
+def test_the_largest_entity_is_called_what_the_engine_calls_it():
+    result = report([reading("sizes", [{"table": "crate", "size": "8 kB"}])], [], "collection")
+    assert [claim.text for claim in result.claims] == ["The largest collection is crate, at 8 kB."]
+
+
 def test_with_no_reading_the_report_says_that_it_cannot_judge():
     result = report([Reading("sizes", "", None, "Connection refused.")], [])
     assert result.unanswerable
@@ -151,7 +155,8 @@ def test_with_no_reading_the_report_says_that_it_cannot_judge():
 
 
 def test_every_kind_and_column_that_is_relied_on_is_documented():
-    assert {kind for row in ENGINES for kind in row.engine().readings} == {*READINGS, *PARTICULAR_READINGS}
+    particular = {"capacity", "persistence", "parts", "mutations"}  # nobody misses these on other engines
+    assert {kind for row in ENGINES for kind in row.engine().readings} == {*READINGS, *particular}
     lines = (ROOT / "docs/checkup.md").read_text().splitlines()
     for rule in RULES:
         documented = " ".join(line for line in lines if line.startswith(f"| `{rule.kind}`"))
