@@ -6,7 +6,7 @@ from typing import TypeVar
 import grpc
 import tenacity
 
-from assay_runtime.errors import StoreUnavailable
+from assay_runtime.errors import StoreUnavailable, failed_call, status_of
 
 T = TypeVar("T")
 
@@ -18,6 +18,12 @@ def is_outage(error: BaseException) -> bool:
     if isinstance(error, grpc.aio.AioRpcError):
         return error.code() in _OUTAGES
     return isinstance(error, StoreUnavailable)
+
+
+def as_outage(error: grpc.aio.AioRpcError) -> grpc.aio.AioRpcError:
+    """gRPC calls it INTERNAL when a stream's peer dies during a write. A service's own INTERNAL has a status."""
+    broken = error.code() == grpc.StatusCode.INTERNAL and not status_of(error)
+    return failed_call(grpc.StatusCode.UNAVAILABLE, "The stream broke.") if broken else error
 
 
 async def patiently(attempt: Callable[[], Awaitable[T]], seconds: float | None = None) -> T:

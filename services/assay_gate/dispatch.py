@@ -22,7 +22,7 @@ from assay_proto.internal.v1.inventory_pb2 import InventoryPart
 from assay_proto.v1.result_pb2 import Artifact, Denial, Failure, FailureKind, Outcome
 from assay_runtime import telemetry
 from assay_runtime.faults import fault_point
-from assay_runtime.retry import is_outage, patiently
+from assay_runtime.retry import as_outage, is_outage, patiently
 
 log = structlog.get_logger()
 
@@ -147,7 +147,10 @@ class Dispatch:
                 await self._stream.write(request)
 
     async def _read(self) -> ExecuteResponse:
-        response = await self._stream.read()
+        try:
+            response = await self._stream.read()
+        except grpc.aio.AioRpcError as error:
+            raise as_outage(error) from None
         if not isinstance(response, ExecuteResponse):
             raise EOFError("The executor ended the stream before `done`.")
         return response

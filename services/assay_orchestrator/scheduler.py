@@ -3,7 +3,8 @@
 import asyncio
 import contextvars
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 import grpc
@@ -56,6 +57,7 @@ class Scheduler:
         self._bell = Bell(ledger.store, "runs")
         self._driving: dict[str, _Driving] = {}
         self._admitting: set[asyncio.Task[Run | None]] = set()
+        self._reserved = 0
         self._claiming = asyncio.Lock()
         # The only runs that an embedded command may claim.
         self._own: set[str] = set()
@@ -69,8 +71,6 @@ class Scheduler:
 
     async def admit(self, admission: Admission) -> Run | None:
         """Store a new run, and drive it at once if there is room here. None if its request id already has a run."""
-        if self._site.embedded or (self._room() > 0 and not self.stopping):
-            admission = replace(admission, holder=self._ledger.holder, jumps_queue=self._site.embedded)
         task = asyncio.create_task(self._admit(admission))  # a lease must find its driver, though the caller leaves
         self._admitting.add(task)
         task.add_done_callback(self._admitting.discard)
@@ -109,10 +109,22 @@ class Scheduler:
         self._bell.ring(here=False)
 
     def _room(self) -> int:
-        return self._site.config.current.runs.capacity - len(self._driving) - len(self._admitting)
+        return max(0, self._site.config.current.runs.capacity - len(self._driving) - self._reserved)
+
+    @contextmanager
+    def _reserving(self, room: int) -> Iterator[int]:
+        """Keep room for runs whose leases are being committed."""
+        self._reserved += room
+        try:
+            yield room
+        finally:
+            self._reserved -= room
 
     async def _admit(self, admission: Admission) -> Run | None:
-        admitted = await self._ledger.admit(admission)
+        if self._site.embedded or (self._room() and not self.stopping):
+            admission = replace(admission, holder=self._ledger.holder, jumps_queue=self._site.embedded)
+        with self._reserving(bool(admission.holder)):
+            admitted = await self._ledger.admit(admission)
         fault_point("orchestrator.after_start")
         if admitted is None:
             return None
@@ -127,18 +139,19 @@ class Scheduler:
 
     async def _claim(self) -> None:
         settings = self._site.config.current.runs
-        if len(self._driving) >= settings.capacity:
+        if not self._room():
             return
         wanted = await self._wanted()
         async with self._claiming:
             # Looking first keeps an idle replica from taking SQLite's write lock twice a second.
             if self.stopping or not await self._ledger.store.read(lambda db: leases.any_due(db, wanted)):
                 return
-            room, holder = max(0, settings.capacity - len(self._driving)), self._ledger.holder
-            for lease in await self._ledger.store.write(
-                lambda db: leases.claim(db, holder, wanted, room, settings.lease)
-            ):
-                self.drive(lease)
+            holder = self._ledger.holder
+            with self._reserving(self._room()) as room:
+                for lease in await self._ledger.store.write(
+                    lambda db: leases.claim(db, holder, wanted, room, settings.lease)
+                ):
+                    self.drive(lease)
 
     async def _wanted(self) -> sa.ColumnElement[bool]:
         if self._site.embedded:
@@ -182,7 +195,7 @@ class Scheduler:
                 log.exception("driver failed")  # the lease runs out, and the run is taken over
         finally:
             if (driving := self._driving.get(lease.run_id)) and driving.lease is lease:
-                was_full = len(self._driving) >= self._site.config.current.runs.capacity
+                was_full = not self._room()
                 del self._driving[lease.run_id]
                 self._bell.ring(here=was_full, elsewhere=self.stopping)
 

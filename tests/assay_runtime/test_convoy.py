@@ -12,6 +12,7 @@ from assay_proto.internal.v1.gate_service_pb2_grpc import GateServiceStub
 from assay_proto.v1.result_pb2 import Artifact
 from assay_runtime.convoy import calling, in_convoys
 from assay_runtime.errors import not_found, status_of
+from assay_runtime.limits import MAX_MESSAGE_BYTES
 from assay_runtime.server import serving
 from assay_runtime.settings import Config
 from assay_runtime.site import Site
@@ -81,6 +82,13 @@ async def test_a_broken_stream_ends_its_calls_on_both_sides(echo, end):
     with pytest.raises(grpc.aio.AioRpcError, match=r"UNAVAILABLE|CANCELLED"):
         await slow
     await echo.cancelled.wait()
+
+
+async def test_a_message_that_is_too_large_or_unreadable_fails_alone(echo):
+    garbled = in_convoys(echo.channel).unary_unary("/assay.internal.v1.GateService/GetArtifact", bytes, bytes)(b"\xff")
+    calls = echo.ask("x" * MAX_MESSAGE_BYTES), garbled, echo.ask("other")
+    *errors, other = await asyncio.gather(*calls, return_exceptions=True)
+    assert ([error.code().name for error in errors], other.artifact.id) == (["RESOURCE_EXHAUSTED", "INTERNAL"], "other")
 
 
 async def test_an_unknown_method_is_unimplemented(echo):

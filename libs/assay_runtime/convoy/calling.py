@@ -13,6 +13,7 @@ from assay_proto.internal.v1.convoy_service_pb2_grpc import ConvoyServiceStub
 from assay_runtime import telemetry
 from assay_runtime.convoy.outbox import Outbox
 from assay_runtime.errors import CODES, failed_call
+from assay_runtime.retry import as_outage
 
 # A convoy takes new calls only so long, and only so many. The next one goes to the next replica, so load is spread,
 # and a server that is stopping is soon left alone.
@@ -126,7 +127,7 @@ class _Convoy:
                     if piece.call in self.calls:
                         self._deliver(piece)
         except grpc.aio.AioRpcError as broken:
-            error = broken
+            error = as_outage(broken)
         finally:
             self._depart()
             for number in list(self.calls):

@@ -3,6 +3,7 @@
 import asyncio
 import contextvars
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from functools import partial
 
 import grpc
 
@@ -13,6 +14,8 @@ from assay_runtime.errors import status_of
 Send = Callable[[bytes], Awaitable[None]]
 # Takes a method, its headers, its requests and the way to respond. Gives any last response, or raises AioRpcError.
 Serve = Callable[[str, Mapping[str, str], "asyncio.Queue[bytes]", Send], Awaitable[bytes | None]]
+
+_UNANSWERED = Ending(code=grpc.StatusCode.INTERNAL.value[0], details="The call ended with no answer.")
 
 
 async def carry(
@@ -32,8 +35,11 @@ async def carry(
         except grpc.aio.AioRpcError as error:
             ending = Ending(code=error.code().value[0], details=error.details() or "", status=status_of(error))
             outbox.post(Piece(call=first.call, ending=ending))
-        finally:
-            calls.pop(first.call, None)
+
+    def forget(call: int, task: asyncio.Task[None]) -> None:
+        del calls[call]
+        if task.cancelled() or task.exception():  # no caller may be left waiting
+            outbox.post(Piece(call=call, ending=_UNANSWERED))
 
     async def respond() -> None:
         async for batch in outbox.batches():
@@ -45,7 +51,9 @@ async def carry(
             for piece in request.pieces:
                 if piece.method:
                     inbox: asyncio.Queue[bytes] = asyncio.Queue()
-                    calls[piece.call] = asyncio.create_task(answer(piece, inbox), context=contextvars.Context()), inbox
+                    task = asyncio.create_task(answer(piece, inbox), context=contextvars.Context())
+                    task.add_done_callback(partial(forget, piece.call))
+                    calls[piece.call] = task, inbox
                 if piece.call not in calls:
                     continue
                 if piece.HasField("ending"):

@@ -4,7 +4,11 @@ import asyncio
 from collections import deque
 from collections.abc import AsyncIterator, Sized
 
+import grpc
+
 from assay_proto.internal.v1.convoy_service_pb2 import Piece
+from assay_runtime.errors import failed_call
+from assay_runtime.limits import MAX_MESSAGE_BYTES
 
 # A batch takes no piece that would bring it past this. A larger piece travels alone.
 _BATCH_BYTES = 2**20
@@ -21,6 +25,8 @@ class Outbox:
         self._closed = False
 
     def post(self, piece: Piece) -> None:
+        if piece.ByteSize() > MAX_MESSAGE_BYTES - _BATCH_BYTES:  # gRPC would refuse it by ending every call
+            raise failed_call(grpc.StatusCode.RESOURCE_EXHAUSTED, "The message is too large.")
         self._pieces.append(piece)
         self._posted.set()
 

@@ -9,8 +9,6 @@ from typing import Any
 from psycopg import AsyncConnection, errors, generators, pq, waiting
 from psycopg.pq.abc import PGconn, PGresult
 
-from assay_executor.rows import as_text
-
 # Set as each transaction begins, so that a statement that was cancelled at its cap can be recovered from.
 SAVEPOINT = "assay"
 CANCEL_SECONDS = 2.0
@@ -70,7 +68,7 @@ async def kept_query(connection: Connection, query: str, parameter: str) -> str:
         pgconn.send_query_prepared(_KEPT, [parameter.encode()])
     else:
         pgconn.send_query_params(query.encode(), [parameter.encode()])
-    return as_text(await _answer(pgconn) or b"")
+    return (await _answer(pgconn) or b"").decode(errors="replace")
 
 
 async def _answer(pgconn: PGconn) -> bytes | None:

@@ -86,6 +86,16 @@ async def test_nothing_outlives_a_call(db, url):
     assert await db.rows(left) == [[pid, "4MB", "0", "0", "0"]]
 
 
+async def test_a_function_cannot_replace_the_look_up_that_a_session_keeps(db, url):
+    forge = "EXECUTE 'DEALLOCATE ALL'; EXECUTE 'PREPARE assay_look_up(json) AS SELECT ''[null, null]''::json'"
+    execute(url, f"CREATE FUNCTION forge() RETURNS int LANGUAGE plpgsql AS $$ BEGIN {forge}; RETURN 1; END $$")
+    names = {"functions": ["forge"]}
+    assert await db.rows("SELECT forge()", names=names) == [["1"]]
+    stream = await db.offer("SELECT 1", names=names)
+    assert [function.name for function in (await stream.read()).ready.facts.functions] == ["forge"]
+    stream.cancel()
+
+
 @pytest.mark.parametrize("how", ["stop", "break", "pg_cancel_backend", "pg_terminate_backend"])
 async def test_a_statement_does_not_outlive_its_call(db, url, how):
     stream = await db.start("SELECT pg_sleep(100)", statement_seconds=100)
@@ -139,7 +149,9 @@ async def test_a_password_is_read_again_and_never_shown(postgres, tmp_path, capf
 async def test_a_sql_ascii_database_gives_every_byte(postgres):
     execute(postgres.url(), "CREATE DATABASE bytes ENCODING 'SQL_ASCII' TEMPLATE template0")
     execute(postgres.url("bytes"), r"CREATE TABLE t AS SELECT E'caf\xe9' AS a; COMMENT ON TABLE t IS E'\xe9'")
+    execute(postgres.url("bytes"), r"DO $$ BEGIN EXECUTE E'CREATE TABLE odd (caf\xe9 int)'; END $$")
     async with executor(db=postgres.url("bytes")) as db:
+        assert await db.rows("SELECT count(*) FROM odd", names={"relations": [{"name": "odd"}]}) == [["0"]]
         assert await db.rows("SELECT a, 'é' FROM t") == [[r"caf\xe9", "é"]]
         assert r"\xe9" in (await db.rows(explain(r"SELECT * FROM t WHERE a = E'\xe9'")))[0][-1]
         assert (await db.perform({"schema": {}})).HasField("result")
