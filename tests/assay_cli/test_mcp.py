@@ -1,10 +1,10 @@
-"""`assay mcp` as a process, with the SDK's own client."""
+"""`assay mcp` with the SDK's own client: as a process once for each transport, and otherwise in the test's own."""
 
 import asyncio
 import hashlib
 import os
 import sys
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 
 import httpx2
 import pytest
@@ -14,6 +14,8 @@ from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from assay import Client
+from assay_cli.mcp import http as mcp_http
+from assay_cli.mcp.server import Tools
 from assay_proto.v1.run_pb2 import RunState
 from tests.support.commands import assay, spawned
 from tests.support.databases import CRATES, create_sqlite
@@ -26,9 +28,9 @@ def shop(tmp_path):
     return create_sqlite(tmp_path / "shop.sqlite", CRATES)
 
 
-def over_stdio(*arguments, mode="auto"):
+def over_stdio(*arguments):
     command = StdioServerParameters(command=sys.executable, args=["-m", "assay_cli", "mcp", *arguments], env=os.environ)
-    return McpClient(stdio_client(command, errlog=sys.__stderr__), mode=mode)
+    return McpClient(stdio_client(command, errlog=sys.__stderr__), mode="legacy")
 
 
 @asynccontextmanager
@@ -41,9 +43,9 @@ async def over_http(url, token):
 
 
 @asynccontextmanager
-async def listening(*arguments, **environment):
+async def listening(*arguments):
     """The URL, and what the command said before it."""
-    with spawned("mcp", "--listen", f"127.0.0.1:{free_port()}", *arguments, **environment) as process:
+    with spawned("mcp", "--listen", f"127.0.0.1:{free_port()}", *arguments) as process:
         said = ""
         while "is ready" not in (line := await asyncio.to_thread(process.stderr.readline)):
             assert line, said
@@ -53,13 +55,21 @@ async def listening(*arguments, **environment):
         assert await asyncio.to_thread(process.wait, 60) == 0
 
 
+@asynccontextmanager
+async def listening_here(client):
+    """The URL, and the token that every caller is to share, if any."""
+    door, listen = await mcp_http.Door.before(client), f"127.0.0.1:{free_port()}"
+    async with aclosing(Tools(door.caller, "", "")) as tools, mcp_http.listening(tools, door, listen, None, None):
+        yield f"http://{listen}/mcp", door.shared_token
+
+
 async def told(agent, proposed, **options):
     result = await agent.call_tool(*proposed[0], **options)
     return result.is_error, result.content[0].text
 
 
 async def test_an_agent_is_the_model_with_no_key(shop):
-    async with over_stdio("--db", shop, mode="legacy") as agent:
+    async with over_stdio("--db", shop) as agent:
         tools = {tool.name: tool for tool in (await agent.list_tools()).tools}
         assert tools["query_read"].input_schema["required"] == ["statement"]
         assert "investigate" not in tools
@@ -86,7 +96,11 @@ async def test_investigate_reports_progress_and_stops_when_the_agent_does(shop):
             return read(TOTAL) if request.tools else f"```sql\n{TOTAL}\n```"
         return hold(request) if "slowly" in request.messages[1]["content"] else report_total(request)
 
-    async with investigating(shop, script) as server, over_stdio("--server", server.site.listen) as agent:
+    async with (
+        investigating(shop, script) as server,
+        listening_here(server.client) as (url, token),
+        over_http(url, token) as agent,
+    ):
         assert "investigate" in [tool.name for tool in (await agent.list_tools()).tools]
         steps = []
 
@@ -139,9 +153,10 @@ async def test_over_http_each_caller_acts_as_themselves(shop):
     }
     async with (
         investigating(shop, [], identity=identity) as server,
-        listening("--server", server.site.listen, ASSAY_TOKEN="ann" * 12) as (url, said),
+        Client(server.site.listen, token="ann" * 12) as starter,
+        listening_here(starter) as (url, shared_token),
     ):
-        assert said == ""
+        assert shared_token is None
         for name in ("ann", "bob"):
             async with over_http(url, name * 12) as agent, Client(server.site.listen, token=name * 12) as own:
                 assert (await told(agent, read(TOTAL)))[1].startswith("Evidence E1")

@@ -4,7 +4,7 @@ import re
 
 import pytest
 import pytest_asyncio
-from axe_playwright_python.async_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.async_api import async_playwright, expect
 
 from assay_console import service
@@ -15,27 +15,37 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 expect.set_options(timeout=45_000)
 
 FLAGS = "gpu quic background-networking component-update sync"
+SERIOUS_FINDINGS = """async (options) => (await axe.run({...options, resultTypes: ["violations"]})).violations
+    .filter((each) => ["serious", "critical"].includes(each.impact))
+    .flatMap((each) => each.nodes.map((node) => `${each.id}: ${node.html}`))"""
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def browser():
+async def tab(console):
+    """One for all the tests, as each new one starts a process."""
     path, flags = program("chromium"), ["--no-first-run", *(f"--disable-{flag}" for flag in FLAGS.split())]
     async with async_playwright() as playwright:
-        yield await playwright.chromium.launch(executable_path=path, args=flags)
+        browser = await playwright.chromium.launch(executable_path=path, args=flags)
+        page = await browser.new_page(base_url=console.url, reduced_motion="reduce")
+        page.problems = []
+        page.on("pageerror", lambda error: page.problems.append(error))
+        page.on("dialog", lambda dialog: page.problems.append(dialog))
+        page.on("console", lambda said: "Content Security Policy" in said.text and page.problems.append(said.text))
+        yield page
+        await browser.close()
 
 
 @pytest_asyncio.fixture(loop_scope="module")
-async def page(browser, console):
+async def page(tab, console):
     """A script's error, a dialog or a breach of the content security policy fails the test."""
-    problems = []
-    async with await browser.new_context(base_url=console.url, viewport={"width": 1400, "height": 900}) as context:
-        page = await context.new_page()
-        page.on("pageerror", problems.append)
-        page.on("dialog", problems.append)
-        page.on("console", lambda message: "Content Security Policy" in message.text and problems.append(message.text))
-        yield page
+    tab.problems.clear()
+    await tab.set_viewport_size({"width": 1400, "height": 900})
+    yield tab
     console.hold = None
-    assert problems == []
+    await tab.goto("/healthz")
+    await tab.evaluate("localStorage.clear(), sessionStorage.clear()")
+    await tab.context.clear_cookies()
+    assert tab.problems == []
 
 
 def button(place, name):
@@ -60,12 +70,12 @@ async def expect_whole_timeline(page):
 
 
 async def serious_findings(page):
+    """Dark differs from light only in its colours."""
     found = []
-    for scheme in ("light", "dark"):
+    await page.evaluate(AXE_SCRIPT)
+    for scheme, options in (("dark", {"runOnly": ["color-contrast", "link-in-text-block"]}), ("light", {})):
         await page.emulate_media(color_scheme=scheme)
-        violations = (await Axe().run(page)).response["violations"]
-        serious = [each for each in violations if each["impact"] in ("serious", "critical")]
-        found += [(scheme, each["id"], node["html"]) for each in serious for node in each["nodes"]]
+        found += [(scheme, finding) for finding in await page.evaluate(SERIOUS_FINDINGS, options)]
     return found
 
 
@@ -92,6 +102,7 @@ async def test_from_a_plan_to_a_checked_report(page):
     await expect(results.locator("mark")).to_have_count(0)
     await button(page, "Show E1 in results").nth(1).click()
     await expect(results.locator("mark")).to_have_text(["740"])
+    await expect(page.locator(".claim:has([aria-current])")).to_contain_text("740")
     await expect(results).to_contain_text(re.compile(r"Agent run #\d+ · read-only"))
     await expect(page.locator("#rail table")).to_have_count(0)
     async with page.expect_download() as download:
@@ -159,9 +170,10 @@ async def test_a_restart_mid_run(page, console, monkeypatch):
 
 async def test_by_keyboard_alone(page, console):
     async def tab_to(target, key="Tab"):
+        element = await target.element_handle()
         for _ in range(40):
             await page.keyboard.press(key)
-            if await target.evaluate("element => element === document.activeElement"):
+            if await element.evaluate("element => element === document.activeElement"):
                 return
         pytest.fail(f"{target} cannot be reached")
 
