@@ -1,6 +1,7 @@
 """Templates. Every value is escaped, and none is ever marked safe."""
 
 from base64 import b64encode
+from collections.abc import Container, Iterator, Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse
@@ -25,6 +26,17 @@ def _csv_link(result: Result) -> str:
     return f"data:text/csv;charset=utf-8;base64,{b64encode(export.csv(result).encode()).decode()}"
 
 
+def _plain_rows(
+    result: Result, numbers: Sequence[bool], marked: Container[tuple[int, int]]
+) -> Iterator[list[tuple[str | None, bool, bool]]]:
+    """Each cell's text, whether it is a number, and whether it is marked. A template is slow to work these out."""
+    for at, row in enumerate(result.rows):
+        yield [
+            (cell.text if cell.HasField("text") else None, numbers[column], (at, column) in marked)
+            for column, cell in enumerate(row.cells)
+        ]
+
+
 _environment = Environment(
     loader=PackageLoader("assay_console"),
     autoescape=True,
@@ -34,9 +46,8 @@ _environment = Environment(
     finalize=lambda value: wording.printable(value) if type(value) is str else value,
 )
 _environment.globals.update({enum.DESCRIPTOR.name: enum for enum in _ENUMS})
-_environment.globals.update(
-    word=timeline.word, counted=timeline.counted, wording=wording, pieces=pieces, numeric=numeric, csv_link=_csv_link
-)
+_environment.globals.update(word=timeline.word, counted=timeline.counted, wording=wording, pieces=pieces)
+_environment.globals.update(numeric=numeric, plain_rows=_plain_rows, csv_link=_csv_link)
 
 
 def render(template: str, /, **values: object) -> str:

@@ -8,6 +8,7 @@ import pytest
 from assay_console import listing
 from assay_console.views import history, stream, workspace
 from tests.support.consoles import QUESTION, STOCK, Visitor, console_running
+from tests.support.engines import redis
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -46,8 +47,10 @@ def ids(response):
         ("/audit?to=2001-01-01", 200, "No records"),
         ("/audit?from=yesterday", 400, "from must be a date"),
         ("/audit?to=9999-12-31", 400, "to must be a date"),
+        ("/schema?connection=shop", 200, "3 tables"),
+        ("/schema?connection=shop", 200, "id key integer depot_id → depot integer"),
         ("/schema?connection=shop&search=depot", 200, "town"),
-        ("/schema?connection=shop&search=zzz", 200, "Nothing matches"),
+        ("/schema?connection=shop&search=zzz", 200, "No table matches"),
         ("/sign-in/provider", 404, "No provider is set"),
     ],
 )
@@ -98,7 +101,8 @@ async def test_a_silent_stream_is_kept_open_and_leaves_nothing_behind(http, cons
     hold = console.hold_the_model()
     run = await console.start()
     await hold.reached.wait()
-    async with http.stream("GET", f"/runs/{run.id}/events?after=1000") as response:
+    last = (await console.client.get(run.id)).last_sequence
+    async with http.stream("GET", f"/runs/{run.id}/events?after={last}") as response:
         lines = response.aiter_lines()
         assert [await anext(lines) for _ in range(3)] == ["retry: 1000", "", ":"]
         [watcher] = watchers()
@@ -122,6 +126,22 @@ async def test_pages_keep_their_filters_and_skip_nothing(http, console, monkeypa
 async def test_a_long_schema_says_that_it_is_cut(http, monkeypatch):
     monkeypatch.setattr(workspace, "_SHOWN_ENTITIES", 2)
     assert "The first 2 of 3" in text(await http.get("/schema?connection=shop"))
+    monkeypatch.setattr(workspace, "_SCANNED_ENTITIES", 2)
+    assert "only in the first 2 tables" in text(await http.get("/schema?connection=shop&search=zzz"))
+
+
+async def test_the_workspace_follows_the_engines_traits():
+    async with console_running(connection={"url": redis.url()}) as console, Visitor(console.url) as http:
+        schema, page = text(await http.get("/schema?connection=shop")), await http.open("/?connection=shop")
+    assert schema.startswith("1 key pattern, derived by grouping the keys that a bounded scan reached. They are not")
+    assert "crate:* ~4" in schema
+    assert "most sampled hashes" in schema
+    assert ("Search key patterns" in page.text, 'name="query"' in page.text) == (True, False)
+
+
+async def test_the_audit_gives_a_reason_in_words(http):
+    await http.submit("/query", connection="shop", statement="DELETE FROM crate")
+    assert "denied not a read" in text(await http.open("/audit?decision=denied"))
 
 
 async def test_the_audit_export_is_the_whole_chain(http, run):

@@ -28,17 +28,22 @@ for (const [at, tab] of tabs.entries()) {
   });
 }
 
-async function show(name, coming) {
+// `source` is what was pressed in the rail, and stays marked while its rows are shown.
+async function show(name, coming, source = null) {
+  if (name === "results") {
+    document.querySelector("[data-evidence][aria-current]")?.removeAttribute("aria-current");
+    source?.setAttribute("aria-current", "true");
+  }
   select($(`${name}-tab`));
   if (!(await fill($(name), coming))) return;
-  $(name).querySelector("mark")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  $(name).querySelector("mark")?.scrollIntoView({ block: "nearest", inline: "center" });
   announce($(name).firstElementChild.innerText);
 }
 
 statement.value = sessionStorage[draft] ?? "";
 statement.addEventListener("input", () => (sessionStorage[draft] = statement.value));
 statement.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) editor.requestSubmit(editor.elements.query);
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) editor.elements.query?.click();
 });
 editor.addEventListener("submit", (event) => {
   event.preventDefault();
@@ -49,15 +54,16 @@ editor.addEventListener("submit", (event) => {
 
 // Nothing of the agent's reaches the editor or the panel but by one of these.
 document.addEventListener("click", ({ target }) => {
-  const action = target.closest("[data-apply], [data-evidence], [data-charts]")?.dataset;
-  if (!action) return;
+  const source = target.closest("[data-apply], [data-evidence], [data-charts]");
+  if (!source) return;
+  const action = source.dataset;
   drawer(null);
   if (action.apply) {
     statement.focus();
     statement.select();
     document.execCommand("insertText", false, JSON.parse(action.apply)); // unlike setting the value, it can be undone
   } else if (action.evidence) {
-    show("results", get(`/runs/${$("run").dataset.id}/evidence/${encodeURIComponent(action.evidence)}`, { claim: action.claim ?? "" }));
+    show("results", get(`/runs/${$("run").dataset.id}/evidence/${encodeURIComponent(action.evidence)}`, { claim: action.claim ?? "" }), source);
     $("results").focus();
   } else {
     select($("charts-tab"));

@@ -58,6 +58,7 @@ def _themed(chart: Chart, surface: str, text: str, line: str, accent: str) -> Ch
         "bar": {"cornerRadiusEnd": 3},
         "scale": {"bandPaddingInner": 0.3},
         "axis": {**labels, "gridColor": line, "domainColor": line, "ticks": False, "labelPadding": 6},
+        "axisY": {"titlePadding": 14},
         "legend": labels,
         "title": {"color": text, "subtitleColor": text, "offset": 16},
     }

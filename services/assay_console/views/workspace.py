@@ -10,7 +10,7 @@ from assay_proto.v1.connection_pb2 import Connection
 from assay_proto.v1.run_service_pb2 import Capability
 from assay_proto.v1.schema_pb2 import Entity
 
-_SHOWN_ENTITIES = 200
+_SHOWN_ENTITIES = 100
 _SCANNED_ENTITIES = 1000
 _WORKFLOWS = ("investigation", "analysis", "optimization", "assessment", "operations", "checkup")
 
@@ -30,14 +30,18 @@ async def page(visit: Visit) -> Response:
 
 
 async def schema(visit: Visit) -> Response:
-    name, search = visit["connection"], visit["search"].strip()
+    connection, search = _named(await visit.client.connections(), visit["connection"]), visit["search"].strip()
+    name = connection.name
     grounding = None if search else (await visit.client.snapshot(connection=name)).grounding
     ranked = visit.client.entities(connection=name, search=search, page_size=_SHOWN_ENTITIES)
     found = await first(ranked, _SHOWN_ENTITIES)
+    scanned = 0
     if search and not found:  # ranking goes by words, and this may be half of one
         listed = await first(visit.client.entities(connection=name, page_size=_SCANNED_ENTITIES), _SCANNED_ENTITIES)
         found = [entity for entity in listed if _spells(entity, search.casefold())][:_SHOWN_ENTITIES]
-    return visit.page("schema", entities=found, grounding=grounding)
+        scanned = len(listed)
+    cut = scanned if scanned == _SCANNED_ENTITIES else 0
+    return visit.page("schema", entities=found, grounding=grounding, traits=connection.traits, scan_cut_at=cut)
 
 
 async def query(visit: Visit) -> Response:
