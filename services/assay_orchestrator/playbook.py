@@ -27,5 +27,6 @@ async def propose(state: State, artifacts: Artifacts) -> list[ToolCall]:
         )
         for kind, call in zip(kinds, calls, strict=False)
     ]
-    report = checkup.report(readings, [kind for kind in checkup.READINGS if kind not in kinds])
+    lacking = [kind for kind in checkup.READINGS if kind not in kinds]
+    report = checkup.report(readings, lacking, state.connection.traits.entity_noun)
     return [ToolCall(tool="report_compose", arguments=arguments_of(report))]

@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-import os
 import sys
 from contextlib import aclosing, asynccontextmanager
 
@@ -20,7 +19,7 @@ from assay_proto.v1.run_pb2 import RunState
 from tests.support.commands import assay, spawned
 from tests.support.databases import CRATES, create_sqlite
 from tests.support.investigations import TOTAL, Hold, claim, investigating, read, report_total
-from tests.support.programs import free_port
+from tests.support.programs import free_port, untraced
 
 
 @pytest.fixture
@@ -29,7 +28,7 @@ def shop(tmp_path):
 
 
 def over_stdio(*arguments):
-    command = StdioServerParameters(command=sys.executable, args=["-m", "assay_cli", "mcp", *arguments], env=os.environ)
+    command = StdioServerParameters(command=sys.executable, args=["-m", "assay_cli", "mcp", *arguments], env=untraced())
     return McpClient(stdio_client(command, errlog=sys.__stderr__), mode="legacy")
 
 

@@ -13,7 +13,7 @@ from assay_cli.app import app
 from assay_cli.demo.script import answer
 from assay_cli.demo.shop import create_shop
 from tests.support.commands import assay, spawned
-from tests.support.programs import ROOT, free_port
+from tests.support.programs import ROOT, free_port, untraced
 from tests.support.sites import write_config
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -68,4 +68,4 @@ def test_the_programs_run(model, tmp_path):
         assert "is ready" in server.stdout.readline()
         for program, printed in [(served, "Germany"), (embedded, 'text: "1"'), (scripted, "openai/scripted")]:
             (tmp_path / "program.py").write_text(program.replace("127.0.0.1:7410", address))
-            assert printed in subprocess.check_output([sys.executable, "program.py"], text=True)
+            assert printed in subprocess.check_output([sys.executable, "program.py"], text=True, env=untraced())

@@ -1,11 +1,10 @@
 """The wheel is whole. Its dependencies are borrowed from this environment, so that the test needs no network."""
 
-import os
 import subprocess
 import sys
 import zipfile
 
-from tests.support.programs import ROOT
+from tests.support.programs import ROOT, untraced
 
 
 def test_the_demo_runs_from_a_wheel_outside_the_checkout(tmp_path):
@@ -18,8 +17,7 @@ def test_the_demo_runs_from_a_wheel_outside_the_checkout(tmp_path):
     wanted = {"/".join(path.relative_to(ROOT).parts[1:]) for path in sources if "__pycache__" not in path.parts}
     assert wanted - packed == set()
 
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("COVERAGE")}
-    environment["PYTHONPATH"] = str(tmp_path / "site")
+    environment = untraced(PYTHONPATH=tmp_path / "site")
     demo = subprocess.run(
         [sys.executable, "-m", "assay_cli", "demo"], cwd=tmp_path, env=environment, capture_output=True, text=True
     )

@@ -1,7 +1,6 @@
 """Runs the assay command, in the test's process or in one of its own."""
 
 import json
-import os
 import subprocess
 import sys
 import threading
@@ -12,6 +11,7 @@ from typer.testing import CliRunner
 
 from assay_cli.app import app
 from assay_runtime import logs
+from tests.support.programs import untraced
 
 
 @dataclass
@@ -38,7 +38,7 @@ def assay(*arguments, stdin=None, **environment):
 @contextmanager
 def spawned(*arguments, stdout=subprocess.PIPE, **environment):
     command = [sys.executable, "-m", "assay_cli", *map(str, arguments)]
-    environment = os.environ | {name: str(value) for name, value in environment.items()}
+    environment = untraced(**environment)
     with subprocess.Popen(command, stdout=stdout, stderr=subprocess.PIPE, text=True, env=environment) as process:
         try:
             yield process

@@ -1,11 +1,10 @@
 """Assay as separate processes on loopback, which a test can kill, freeze and start again."""
 
-import os
 import signal
 import subprocess
 import sys
 
-from tests.support.programs import eventually, free_port
+from tests.support.programs import eventually, free_port, untraced
 from tests.support.sites import SERVICES, write_config
 
 
@@ -23,7 +22,7 @@ class Replica:
         with self.log.open("a") as log:
             self._log_start = log.tell()
             self.process = subprocess.Popen(
-                [*command, "--config", self._config], stdout=log, stderr=log, env=os.environ | {"ASSAY_FAULT": fault}
+                [*command, "--config", self._config], stdout=log, stderr=log, env=untraced(ASSAY_FAULT=fault)
             )
 
     def is_ready(self):

@@ -32,6 +32,12 @@ def unprivileged():
     return {"user": "nobody", "cwd": "/"} if os.geteuid() == 0 else {}
 
 
+def untraced(**variables):
+    """The environment for a process that coverage leaves alone, since tracing makes its imports five times slower."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("COVERAGE")}
+    return inherited | {name: str(value) for name, value in variables.items()}
+
+
 def free_port():
     """Below the range that outgoing connections use, or one of those could take it while its server restarts."""
     while True:

@@ -47,7 +47,13 @@ async def _whole(client: Client, connection: str, as_json: bool) -> Exit:
     if as_json:
         terminal.emit({**terminal.as_data(snapshot), "entities": [terminal.as_data(entity) for entity in entities]})
     else:
-        terminal.show(*views.entities(entities, terminal.width()), *views.summary(snapshot, terminal.width()))
+        traits = next(each.traits for each in await client.connections() if connection in ("", each.name))
+        width = terminal.width()
+        terminal.show(
+            *views.entities(entities, traits, width),
+            *views.origin(entities, traits, width),
+            *views.summary(snapshot, width),
+        )
     return Exit.OK
 
 

@@ -19,7 +19,7 @@ class Reading:
     problem: str = ""
 
 
-def report(readings: Sequence[Reading], kinds_lacking: Sequence[str]) -> Report:
+def report(readings: Sequence[Reading], kinds_lacking: Sequence[str], entity_noun: str = "table") -> Report:
     """The findings, worst first. `kinds_lacking` are the readings that the engine does not have."""
     taken = {reading.kind: (reading.evidence, reading.result) for reading in readings if reading.result is not None}
     claims: list[Claim] = []
@@ -46,7 +46,7 @@ def report(readings: Sequence[Reading], kinds_lacking: Sequence[str]) -> Report:
         claims.append(Claim(text=text, evidence=clear.values(), severity=SEVERITY_INFO))
     if "sizes" in taken:
         evidence, result = taken["sizes"]
-        if text := _say(["The largest table is {table}, at {size}."], next(_rows(result), {})):
+        if text := _say([f"The largest {entity_noun} is {{table}}, at {{size}}."], next(_rows(result), {})):
             claims.append(Claim(text=text, evidence=[evidence], severity=SEVERITY_INFO))
     why = "No reading was whole enough" if readings else "This engine has no readings"
     return Report(claims=claims, caveats=caveats, unanswerable="" if claims else f"{why} to judge the database by.")

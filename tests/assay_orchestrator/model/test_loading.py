@@ -1,8 +1,8 @@
 import json
-import os
 import subprocess
 import sys
 
+from tests.support.programs import untraced
 from tests.support.providers import KEY, WIRES, endpoint
 
 PROGRAM = """
@@ -55,7 +55,7 @@ def test_litellm_is_loaded_late_and_stays_offline_and_quiet(tmp_path):
         done = subprocess.run(
             [sys.executable, "-c", PROGRAM, models],
             cwd=tmp_path,
-            env={**os.environ, **keys, "LITELLM_MODE": "DEV", "LITELLM_OFFLINE_MODE": "false"},
+            env=untraced(**keys, LITELLM_MODE="DEV", LITELLM_OFFLINE_MODE="false"),
             capture_output=True,
             text=True,
         )
