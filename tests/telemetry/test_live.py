@@ -115,7 +115,7 @@ def live(postgres, tmp_path_factory):
                 prometheus.await_data(f"sum(up) == {len(targets)}")
                 start = time.time()
                 found = asyncio.run(work(deployment, prometheus, script, store))
-                end = time.time()
+                end = time.time() + 1  # so that a step of a range query falls after the last scrape
                 pages = [httpx.get(f"http://{target}/metrics", trust_env=False).text for target in targets[:-1]]
                 assert [replica.stop() for replica in reversed(deployment.all[:-1])] == [0] * 4
             logs = {name: "".join(r.log.read_text() for r in each) for name, each in deployment.replicas.items()}
