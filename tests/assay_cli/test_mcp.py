@@ -2,34 +2,27 @@
 
 import asyncio
 import hashlib
-import sys
 from contextlib import aclosing, asynccontextmanager
 
 import httpx2
 import pytest
 from mcp import Client as McpClient
-from mcp import MCPError, StdioServerParameters
-from mcp.client.stdio import stdio_client
+from mcp import MCPError
 from mcp.client.streamable_http import streamable_http_client
 
 from assay import Client
 from assay_cli.mcp import http as mcp_http
 from assay_cli.mcp.server import Tools
 from assay_proto.v1.run_pb2 import RunState
-from tests.support.commands import assay, spawned
+from tests.support.commands import assay, over_stdio, spawned
 from tests.support.databases import CRATES, create_sqlite
 from tests.support.investigations import TOTAL, Hold, claim, investigating, read, report_total
-from tests.support.programs import free_port, untraced
+from tests.support.programs import free_port
 
 
 @pytest.fixture
 def shop(tmp_path):
     return create_sqlite(tmp_path / "shop.sqlite", CRATES)
-
-
-def over_stdio(*arguments):
-    command = StdioServerParameters(command=sys.executable, args=["-m", "assay_cli", "mcp", *arguments], env=untraced())
-    return McpClient(stdio_client(command, errlog=sys.__stderr__), mode="legacy")
 
 
 @asynccontextmanager

@@ -7,6 +7,9 @@ import threading
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from mcp import Client as McpClient
+from mcp import StdioServerParameters
+from mcp.client.stdio import stdio_client
 from typer.testing import CliRunner
 
 from assay_cli.app import app
@@ -44,6 +47,11 @@ def spawned(*arguments, stdout=subprocess.PIPE, **environment):
             yield process
         finally:
             process.kill()
+
+
+def over_stdio(*arguments):
+    command = StdioServerParameters(command=sys.executable, args=["-m", "assay_cli", "mcp", *arguments], env=untraced())
+    return McpClient(stdio_client(command, errlog=sys.__stderr__), mode="legacy")
 
 
 def finished(process):
