@@ -10,7 +10,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 # Between the commits of a busy store. Longer makes fewer of them, and delays each step of a run.
-REST_SECONDS = 0.01
+REST_SECONDS = 0.002
 
 
 class Batcher(Generic[T, R]):

@@ -14,7 +14,7 @@ from assay_runtime.limits import MAX_MESSAGE_BYTES
 _BATCH_BYTES = 2**20
 # With so many calls open, more pieces are about to come, and are waited for.
 _CROWD = 4
-_LINGER_SECONDS = 0.005
+_LINGER_SECONDS = 0.001
 
 
 class Outbox:

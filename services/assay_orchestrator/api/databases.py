@@ -1,5 +1,6 @@
 """assay.v1.DatabaseService."""
 
+import asyncio
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,7 +57,9 @@ class DatabaseService:
         privileges = await self.parts.call_direct(connection, Action(privileges=Privileges()), Limits())
         snapshot = await self.GetSnapshot(api.GetSnapshotRequest(connection=name))
         settings = self.parts.site.config.current.connections[name]
-        response = check_connection(connection, settings, privileges, await self._entities(name))
+        entities = await self._entities(name)
+        # A large schema takes seconds, in which leases must still be renewed.
+        response = await asyncio.to_thread(check_connection, connection, settings, privileges, entities)
         warnings = [
             f"The entry {entry!r} of hide or show matches nothing." for entry in snapshot.unmatched_hide_entries
         ]

@@ -49,13 +49,11 @@ class Exposure:
         if settings.hide or leaking or any(field.hidden for entity in entities for field in entity.fields):
             leaking |= opaque
         self._leaking = _reachable(leaking, views_over)
+        self._shown = {(entity.schema, entity.name): self._find_shown(entity) for entity in entities}
 
     def shown(self, entity: Entity) -> list[str]:
         """The columns that hold no hidden data."""
-        name = entity.schema, entity.name
-        if name in self._leaking:
-            return []
-        return [field.name for field in entity.fields if not field.hidden and not self._hidden(name, field.name)]
+        return self._shown[entity.schema, entity.name]
 
     def readable_secrets(self) -> list[Name]:
         """The relations through which the connection's role can read hidden data."""
@@ -66,6 +64,12 @@ class Exposure:
         """Those of them, and of their partitions, that every role can read."""
         secrets = _reachable(self.readable_secrets(), self._children)
         return [name for name in self._public if name in secrets or self._hidden_table(name)]
+
+    def _find_shown(self, entity: Entity) -> list[str]:
+        name = entity.schema, entity.name
+        if name in self._leaking:
+            return []
+        return [field.name for field in entity.fields if not field.hidden and not self._hidden(name, field.name)]
 
     def _hidden(self, name: Name, column: str) -> bool:
         return any(
