@@ -35,6 +35,7 @@ def loaded(path, text, **overrides):
             "line 3: found character '\\t' that cannot start any token. Indent with spaces",
         ),
         (SHOP + "model:\xa0a\n  name: b", "no-break spaces"),
+        (SHOP + "model:\n  name:\xa0a", "line 5: a key needs a space after its colon. The file has no-break"),
         (SHOP + "    hide: [*.email]", "Put quotes around"),
         (SHOP.replace("url: ", "url: [") + "a: b", "line 4"),
         ("- a list", "expected keys such as"),

@@ -91,6 +91,12 @@ class _Loader(yaml.SafeLoader):
             seen.add(str(key.value))
         return node
 
+    def compose_scalar_node(self, anchor: Any) -> yaml.ScalarNode:
+        node = super().compose_scalar_node(anchor)
+        if node.style is None and re.match(r"\w+:\xa0", node.value):  # it looks like a key, and YAML reads it as text
+            raise yaml.MarkedYAMLError(problem="a key needs a space after its colon", problem_mark=node.end_mark)
+        return node
+
 
 def _read(path: Path) -> dict[str, Any]:
     try:
