@@ -53,6 +53,7 @@ class Transport:
     """Stubs are made on this in place of its channel, so that each of their calls bears its token."""
 
     def __init__(self, address: str, authority: Path | None, patience: float) -> None:
+        address = re.sub(r"^(?:http|grpc)s?://(.*?)/?$", r"\1", address)  # a scheme has no say in whether TLS is used
         self.channel = _open(address, authority)
         self._address = address
         self._patience = patience

@@ -31,6 +31,7 @@ def server_credentials(site: Site) -> grpc.ServerCredentials | None:
     if (certificates := site.certificates(site.listen)) is None:
         return None
     offered = certificates.current
+    _require_named(offered.certificate or b"", f"assay-{site.name}")
 
     def configuration() -> grpc.ServerCertificateConfiguration:
         assert offered.key is not None
@@ -43,3 +44,12 @@ def server_credentials(site: Site) -> grpc.ServerCredentials | None:
         return None if offered is before else configuration()
 
     return grpc.dynamic_ssl_server_credentials(configuration(), renewed, site.name != PUBLIC)  # type: ignore[arg-type]
+
+
+def _require_named(certificate: bytes, name: str) -> None:
+    """Callers accept no other, and could say only that nothing answers."""
+    from cryptography import x509
+
+    extensions = (each.value for each in x509.load_pem_x509_certificate(certificate).extensions)
+    if not any(x509.DNSName(name) in each for each in extensions if isinstance(each, x509.SubjectAlternativeName)):
+        raise SetupError(f"tls: the certificate must have the DNS name {name}, which is what callers check.")

@@ -1,6 +1,7 @@
 """Makes a command of an async function: shared groups of flags, an event loop, plain errors and an exit code."""
 
 import dataclasses
+import errno
 import inspect
 import sys
 from collections.abc import Callable, Coroutine
@@ -67,6 +68,11 @@ def _run(
     except (UsageError, SetupError, AssayError) as error:
         terminal.complain(str(error))
         return Exit.USAGE if isinstance(error, UsageError) else Exit.ERROR
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        terminal.complain(f"{error.strerror}.")
+        return Exit.ERROR
 
 
 def _require_text(values: dict[str, Any]) -> None:

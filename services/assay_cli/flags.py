@@ -71,4 +71,4 @@ async def run_id(client: Client, given: str, connection: str, *, finished: bool 
         async for run in runs:
             if run.HasField("end_time") or not finished:
                 return run.id
-    raise UsageError(f"There is no {'finished ' if finished else ''}run{connection and f' on {connection}'} yet.")
+    raise UsageError(f"You have no {'finished ' if finished else ''}run{connection and f' on {connection}'} yet.")

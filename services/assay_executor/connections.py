@@ -42,7 +42,7 @@ class Database:
         except SetupError as error:
             self.close()
             if str(error) != self.description.problem:
-                log.error("connection is not usable", connection=self.description.name, problem=str(error))
+                log.warning("connection is not usable", connection=self.description.name, problem=str(error))
             self.description.problem = str(error)
 
     def close(self) -> None:

@@ -11,7 +11,7 @@ from assay_proto.v1.connection_pb2 import Connection
 from assay_proto.v1.event_pb2 import CallSettled, Ended, Event, Halted, NudgeKind, TurnTaken
 from assay_proto.v1.limits_pb2 import Usage
 from assay_proto.v1.report_pb2 import Report
-from assay_proto.v1.result_pb2 import DenialReason
+from assay_proto.v1.result_pb2 import DenialReason, FailureKind
 from assay_proto.v1.run_pb2 import Run, RunState, StopReason
 
 FINISHED = {RunState.RUN_STATE_COMPLETED, RunState.RUN_STATE_FAILED, RunState.RUN_STATE_CANCELLED}
@@ -42,6 +42,8 @@ class State:
     spoke: bool = False
     # Turns in a row, up to the latest, without one call that could be made.
     malformed_turns: int = 0
+    # Since a call last reached the database: each turn in which one did not, and why.
+    unreachable: dict[int, str] = field(default_factory=dict)
     nudges: Counter[NudgeKind.ValueType] = field(default_factory=Counter)
     compacted_through: int = 0
     awaiting_caller: bool = False
@@ -130,6 +132,10 @@ def _settle(state: State, call: CallSettled) -> None:
     state.settled += 1
     if call.nudge.kind not in _MALFORMED and call.denial.reason != DenialReason.DENIAL_REASON_PLANNING_MODE:
         state.malformed_turns = 0
+    if call.failure.kind == FailureKind.FAILURE_KIND_UNREACHABLE:
+        state.unreachable[state.run.usage.turns] = call.failure.message
+    elif call.WhichOneof("detail") in ("evidence", "failure"):
+        state.unreachable.clear()
     match call.WhichOneof("detail"):
         case "evidence":
             state.run.evidence.append(call.evidence)

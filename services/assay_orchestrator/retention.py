@@ -75,7 +75,7 @@ def _mark_family(db: sa.Connection, run_id: str, force: bool) -> list[str]:
         raise no_such_run(run_id)
     while generation:
         if family and not force:
-            raise precondition("HAS_FOLLOW_UPS", f"Run {generation[0].id} follows this one up. Force deletes both.")
+            raise precondition("HAS_FOLLOW_UPS", f"Run {generation[0].id} follows this one up. `force` deletes both.")
         for member in generation:
             if member.state not in FINISHED:
                 raise precondition("RUN_NOT_FINISHED", f"Run {member.id} has not finished. Cancel it first.")

@@ -8,6 +8,8 @@ from assay_proto.v1.run_pb2 import Mode, Proposer, StopReason
 
 # Turns in a row of nothing but broken or invented calls, after which a model is given up on.
 MALFORMED_TURNS = 3
+# Turns in which the database could not be reached, after which no more tokens are spent on it.
+UNREACHABLE_TURNS = 3
 # The share of a budget past which the model is told to report what it has.
 NEAR = 0.8
 
@@ -65,6 +67,8 @@ def next_step(state: State) -> Step:
         return CheckPlan()
     if ceiling := ceiling_reached(state):
         return ceiling
+    if _out_of_reach(state):
+        return End(StopReason.STOP_REASON_DATABASE_UNREACHABLE, state.unreachable[max(state.unreachable)])
     if run.proposer == Proposer.PROPOSER_PLAYBOOK:
         return Propose()
     if run.proposer == Proposer.PROPOSER_CALLER:
@@ -95,6 +99,13 @@ def ceiling_reached(state: State) -> End | None:
     if limits.HasField("cost") and usage.cost >= limits.cost:
         return End(StopReason.STOP_REASON_COST_LIMIT, f"The run used its ${limits.cost:g}.")
     return None
+
+
+def _out_of_reach(state: State) -> bool:
+    """A playbook with some readings reports on those. An outside agent decides for itself when to stop."""
+    if state.run.proposer == Proposer.PROPOSER_PLAYBOOK:
+        return bool(state.unreachable) and not state.run.evidence
+    return state.run.proposer == Proposer.PROPOSER_MODEL and len(state.unreachable) >= UNREACHABLE_TURNS
 
 
 def _ceiling_near(state: State) -> bool:

@@ -174,3 +174,11 @@ async def test_over_http_each_caller_acts_as_themselves(shop):
 def test_what_cannot_work_is_refused_at_the_start(shop, flags, message):
     ran = assay("mcp", "--db", shop, *flags)
     assert (bool(ran.code), message in ran.err) == (True, True)
+
+
+async def test_it_says_at_the_start_that_agent_mode_is_off(shop):
+    async with (
+        investigating(shop, [], connection={"agent": False}) as server,
+        listening("--server", server.site.listen) as (_, said),
+    ):
+        assert "Agent mode is off for shop" in said

@@ -37,6 +37,7 @@ AGENT, PLANNING = begun(), begun(mode="MODE_PLANNING")
 CALLER, PLAYBOOK = begun(proposer="PROPOSER_CALLER"), begun(proposer="PROPOSER_PLAYBOOK")
 CANCEL = {"cancel_requested": {"actor": "ann"}}
 BROKEN = [turn(), sent_back("BAD_ARGUMENTS")]
+NO_LOGIN = settled(failure={"kind": "FAILURE_KIND_UNREACHABLE", "message": "Wrong password."})
 WRAP_UP = Nudge(NudgeKind.NUDGE_KIND_WRAP_UP)
 
 STEPS = {
@@ -65,6 +66,12 @@ STEPS = {
     "two broken turns": ([*AGENT, *BROKEN * 2], Propose()),
     "three broken turns": ([*AGENT, *BROKEN * 3], "NO_REPORT"),
     "broken turns, apart": ([*AGENT, *BROKEN * 2, turn(), read(), *BROKEN * 2], Propose()),
+    "unreachable for two turns": ([*AGENT, *[turn(2), NO_LOGIN, NO_LOGIN] * 2], Propose()),
+    "unreachable for three": ([*AGENT, *[turn(), NO_LOGIN] * 3], "DATABASE_UNREACHABLE"),
+    "reached in between": ([*AGENT, *[turn(), NO_LOGIN] * 2, turn(2), read(), NO_LOGIN], Propose()),
+    "a playbook that cannot log in": ([*PLAYBOOK, turn(), NO_LOGIN], "DATABASE_UNREACHABLE"),
+    "a playbook that is cut off": ([*PLAYBOOK, turn(2), read(), NO_LOGIN], Propose()),
+    "an outside agent that keeps trying": ([*CALLER, *[turn(), NO_LOGIN] * 3], AwaitCaller()),
     "out of time": ([*AGENT, turn(), read(run_seconds=450)], "DEADLINE"),
     "out of turns": ([*begun(limits={"turns": 1}), turn(), read()], "TURN_LIMIT"),
     "out of tokens": ([*AGENT, turn(tokens=400_000), read()], "TOKEN_LIMIT"),

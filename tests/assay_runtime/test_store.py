@@ -93,3 +93,21 @@ async def test_a_bell_reaches_another_replica(opened, postgres):
                 ringer.ring()
                 await asyncio.wait([heard], timeout=0.05)
             assert heard.exception() is None
+
+
+async def test_a_database_in_other_use_is_refused_untouched(opened, crates, tmp_path):
+    files = {path: path.read_bytes() for path in tmp_path.glob("*.sqlite")}
+    with pytest.raises(SetupError, match="other tables, such as 'crate'"):
+        async with opened(crates if "://" in crates else f"sqlite:///{crates}"):
+            pass
+    assert files == {path: path.read_bytes() for path in files}
+
+
+async def test_a_store_may_have_a_schema_of_its_own(opened, postgres):
+    url = postgres.create_database("CREATE SCHEMA assay; CREATE SCHEMA sales; CREATE TABLE sales.crate ()")
+    with pytest.raises(SetupError, match="other tables"):
+        async with opened(url):
+            pass
+    async with opened(f"{url}{'&' if '?' in url else '?'}options=-csearch_path%3Dassay"):
+        pass
+    assert execute(url, "SELECT schemaname FROM pg_tables WHERE tablename = 'tally'") == [("assay",)]

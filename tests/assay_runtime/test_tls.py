@@ -79,7 +79,11 @@ async def test_a_client_has_no_clear_text_for_another_machine(monkeypatch):
 
 async def test_a_server_must_have_the_name_of_the_service_that_is_meant(authority, address):
     caller = site("orchestrator", address, authority.issue("orchestrator"))
-    async with gate(address, authority.issue("context", "127.0.0.1")), caller.channel("gate") as channel:
+    other = authority.issue("context", "127.0.0.1")
+    with pytest.raises(SetupError, match="must have the DNS name assay-gate"):
+        async with gate(address, other):
+            pass
+    async with serving(site("context", address, other), {}), caller.channel("gate") as channel:
         assert await code(channel) == "UNAVAILABLE"
 
 

@@ -129,6 +129,8 @@ class _StopReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_StopReason
     """Policy no longer allows the run."""
     STOP_REASON_CRASH_LOOP: _StopReason.ValueType  # 16
     """Its driver died again and again without getting further."""
+    STOP_REASON_DATABASE_UNREACHABLE: _StopReason.ValueType  # 17
+    """Turn after turn, no call reached the database: it is down, or it refuses the login."""
 
 class StopReason(_StopReason, metaclass=_StopReasonEnumTypeWrapper): ...
 
@@ -154,6 +156,8 @@ STOP_REASON_DENIED: StopReason.ValueType  # 15
 """Policy no longer allows the run."""
 STOP_REASON_CRASH_LOOP: StopReason.ValueType  # 16
 """Its driver died again and again without getting further."""
+STOP_REASON_DATABASE_UNREACHABLE: StopReason.ValueType  # 17
+"""Turn after turn, no call reached the database: it is down, or it refuses the login."""
 Global___StopReason: _TypeAlias = StopReason  # noqa: Y015
 
 class _Verdict:

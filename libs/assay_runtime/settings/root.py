@@ -7,6 +7,7 @@ from typing import Annotated
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, StringConstraints
 
+from assay_runtime.errors import SetupError
 from assay_runtime.settings.audit import AuditSettings
 from assay_runtime.settings.connection import ConnectionSettings
 from assay_runtime.settings.console import ConsoleSettings
@@ -23,7 +24,10 @@ ConnectionName = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]{0,62}$")]
 def data_folder() -> Path:
     """Where the default store and audit key live. Only its owner may enter, since artifacts hold rows."""
     folder = Path(os.environ.get("ASSAY_HOME") or user_data_path("assay"))
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise SetupError(f"Cannot make the data folder {folder}: {error.strerror}. ASSAY_HOME names another.") from None
     return folder
 
 

@@ -39,8 +39,16 @@ async def mcp(
             await _over_stdio(client, place.connection_name, workflow)
 
 
+async def _check(client: Client, connection: str, workflow: str) -> None:
+    """What is wrong is said now, and not at each of the agent's calls."""
+    await client.tools(connection=connection, workflow=workflow)
+    for each in await client.connections():
+        if connection in ("", each.name) and not each.agent:
+            terminal.remark(f"Agent mode is off for {each.name}. Without `agent: true`, it can only draft plans.")
+
+
 async def _over_stdio(client: Client, connection: str, workflow: str) -> None:
-    await client.tools(connection=connection, workflow=workflow)  # a wrong name is an error now, not in the agent
+    await _check(client, connection, workflow)
     async with (
         aclosing(Tools(lambda _: ("", client), connection, workflow)) as tools,
         stdio_server() as (requests, replies),
@@ -53,7 +61,7 @@ async def _over_http(
 ) -> None:
     door, stop = await Door.before(client), asyncio.Event()
     if door.shared_token:
-        await client.tools(connection=connection, workflow=workflow)
+        await _check(client, connection, workflow)
     asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
     async with (
         aclosing(Tools(door.caller, connection, workflow)) as tools,

@@ -1,10 +1,12 @@
 """assay query"""
 
+import re
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
+from typer.core import TyperCommand
 
 from assay import export
 from assay.timeline import word
@@ -20,7 +22,15 @@ from assay_runtime.limits import MAX_STATEMENT_BYTES
 app = application()
 
 
-@command(app)
+class _Query(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """A statement that opens with a comment begins as a flag does, but no flag's name holds white space."""
+        comments = [] if "--" in args else [each for each in args if re.match(r"--[^=\s]*\s", each)]
+        flags = [each for each in args if each not in comments]
+        return super().parse_args(ctx, [*flags, "--", *comments] if comments else args)
+
+
+@command(app, cls=_Query)
 async def query(
     statement: Annotated[str, Argument(metavar="SQL", help="One read, or - to take it from standard input.")],
     place: Place,

@@ -120,16 +120,15 @@ def _require_allowed(run: Run, connection: Connection) -> None:
     """The gate would deny these runs' calls anyway. Saying so now spares the caller a model's turn."""
     if run.mode != Mode.MODE_AGENT:
         return
+    offer = f" {_OFFER}" if run.proposer == Proposer.PROPOSER_MODEL else ""
     if not connection.agent:
-        message = f"Agent mode is off for {connection.name}; it needs `agent: true` in the configuration. {_OFFER}"
-        raise precondition("AGENT_MODE_OFF", message)
+        message = f"Agent mode is off for {connection.name}; it needs `agent: true` in the configuration."
+        raise precondition("AGENT_MODE_OFF", message + offer)
     if WORKFLOWS[run.workflow].drafts_statements and not connection.traits.runs_statements:
         message = f"Assay runs no drafted statement on {connection.traits.engine}; only operations and checkup open."
-        raise precondition("NOT_SUPPORTED", f"{message} {_OFFER}")
+        raise precondition("NOT_SUPPORTED", message + offer)
     if Operation.REPORT_COMPOSE in connection.denied_operations:
-        raise precondition(
-            "OPERATION_DENIED", f"{connection.name} denies report.compose, so no run could end. {_OFFER}"
-        )
+        raise precondition("OPERATION_DENIED", f"{connection.name} denies report.compose, so no run could end.{offer}")
 
 
 def _inherit(started: Entry, parent: State) -> None:

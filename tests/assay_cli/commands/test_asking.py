@@ -75,6 +75,15 @@ def test_without_a_model_the_message_says_how_to_set_one(shop):
     assert "--model" in ran.err
 
 
+def test_a_database_that_refuses_the_login_is_an_error_that_costs_little(postgres):
+    url = f"{postgres.create_database()}_absent"
+    with ScriptedModel(lambda _: read(TOTAL)) as model:
+        for words in (["checkup"], ["ask", "How many?", "--model", model.name, "--api-base", model.api_base]):
+            ran = assay(*words, "--db", url, ASSAY_MODEL__PROBE="false")
+            assert (ran.code, "does not exist" in " ".join(ran.out.rpartition("Failed")[2].split())) == (1, True), ran
+    assert len(model.requests) == 3
+
+
 def test_a_checkup_needs_no_model_and_gives_fixes(create_database):
     url = create_database("CREATE TABLE loose (n int); INSERT INTO loose VALUES (1)")
     ran = assay("checkup", "--db", url)

@@ -34,6 +34,7 @@ QUERY = ["query", "SELECT 1", "--db", "a"]
         (["serve", "console", "--health", "127.0.0.1:1"], {}, 2, "/healthz"),
         (["usage", "--token-file", "none"], {}, 2, "go with --server"),
         (["usage", "--server", "unix:none", "--token-file", "none"], {}, 2, "Cannot read none"),
+        (["runs", "list"], {"ASSAY_HOME": __file__}, 1, "Cannot make the data folder"),
         (["qeury"], {}, 2, "Did you mean 'query'"),
     ],
 )

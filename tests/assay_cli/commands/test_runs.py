@@ -4,6 +4,7 @@ import signal
 import sqlite3
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -40,7 +41,7 @@ def test_runs_are_listed_newest_first_and_filtered(served, answered, waiting):
 
 def test_an_empty_default_store():
     assert assay("runs", "list").out == "No runs.\n"
-    assert assay("runs", "show", "latest").err == "Error: There is no run yet.\n"
+    assert assay("runs", "show", "latest").err == "Error: You have no run yet.\n"
 
 
 def test_a_run_is_shown_with_its_progress(served, answered, waiting):
@@ -135,3 +136,14 @@ def test_one_service_is_served_with_json_logs_and_drains_on_ctrl_c(shop):
         ran = finished(process)
     assert ran.code == 0
     assert [json.loads(line)["event"] for line in ran.err.splitlines()] == ["ready", "draining", "stopped"]
+
+
+def test_a_statement_may_open_with_a_comment_and_a_server_may_be_a_url(served):
+    ran = assay("query", "-- one\nSELECT 1 AS n", "--csv", "--server", f"http://{served.address}/", *SHOP)
+    assert (ran.code, ran.out.split()) == (0, ["n", "1"])
+
+
+def test_a_full_disk_is_named(served):
+    with Path("/dev/full").open("w") as full, spawned("usage", "--server", served.address, stdout=full) as process:
+        ran = finished(process)
+    assert (ran.code, ran.err) == (1, "Error: No space left on device.\n")
