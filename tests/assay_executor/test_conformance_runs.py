@@ -8,9 +8,10 @@ from assay import AssayError
 from assay_executor.addresses import ENGINES
 from assay_proto.v1.database_service_pb2 import FINDING_LEVEL_ERROR
 from assay_proto.v1.report_pb2 import NAME_CHECK_NOT_APPLICABLE, STATEMENT_KIND_NOT_APPLICABLE, SUPPORT_UNSUPPORTED
+from assay_proto.v1.result_pb2 import DENIAL_REASON_OPERATION_NOT_GRANTED
 from assay_proto.v1.schema_pb2 import FRESHNESS_FRESH, FRESHNESS_UNGROUNDED
-from tests.support.engines import address_of, applies, supported
-from tests.support.investigations import call, investigating, outcome
+from tests.support.engines import address_of, applies, libredb, supported
+from tests.support.investigations import call, investigating, outcome, read
 from tests.support.programs import free_port
 
 PLAN = "```\nSELECT qty FROM crate\n```\nIt lists them."
@@ -99,6 +100,17 @@ async def test_an_engine_for_plans_opens_what_its_traits_allow(engine, traits, r
     assert (bool(checkup.report.claims), bool(checkup.report.unanswerable)) == (bool(readings), not readings)
     assert SUPPORT_UNSUPPORTED not in [claim.support for claim in checkup.report.claims]
     assert FINDING_LEVEL_ERROR not in [finding.level for finding in findings]
+
+
+@pytest.mark.parametrize(
+    "proposed", [call("profile_table", table="crate"), read("SELECT 1"), call("query_explain", statement="SELECT 1")]
+)
+async def test_a_statement_tool_is_denied_on_an_engine_with_no_dialect(proposed, request):
+    script = [proposed, call("report_compose", claims=[], unanswerable="Nothing was read.")]
+    async with investigating(address_of(libredb, request), script, runs={"takeovers": 1}) as assay:
+        run = await assay.ask("Is the crate store healthy?", workflow="operations")
+        assert outcome(run) == ("COMPLETED", "REPORTED", "UNANSWERABLE")
+        assert (await assay.events(run, "call_settled"))[0].denial.reason == DENIAL_REASON_OPERATION_NOT_GRANTED
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,8 @@ class Table(Arguments):
 
 
 async def handle(call: Call, arguments: Table) -> Answer:
-    schema, name = split_name(arguments.table, call.state.connection.traits.dialect)
+    dialect = call.state.connection.traits.dialect  # with none, the call goes to the gate only to be denied
+    schema, name = split_name(arguments.table, dialect) if dialect else ("", arguments.table)
     if call.snapshot.exists and len(found := (await call.snapshot.describe([arguments.table])).entities) == 1:
         schema, name = found[0].schema, found[0].name
     return await call.execute(Action(profile=Profile(schema=schema, name=name)), f"SELECT * FROM {arguments.table}")
