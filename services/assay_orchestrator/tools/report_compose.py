@@ -16,8 +16,11 @@ from assay_proto.v1.result_pb2 import Outcome
 from assay_proto.v1.run_pb2 import Proposer
 from assay_runtime.operations import Operation
 
-Sentence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
-Statement = Annotated[str, StringConstraints(max_length=20_000)]
+_SENTENCE_CHARACTERS = 2000
+_STATEMENT_CHARACTERS = 20_000
+
+Sentence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=_SENTENCE_CHARACTERS)]
+Statement = Annotated[str, StringConstraints(max_length=_STATEMENT_CHARACTERS)]
 EvidenceId = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True, max_length=40)]
 
 
@@ -50,18 +53,23 @@ class Report(Arguments):
 
 
 def arguments_of(report: report_pb2.Report) -> str:
-    """The arguments that would compose this report."""
+    """The arguments that would compose this report. Prose that is too long is cut, and such a fix is left out."""
     claims = [
         {
-            "text": claim.text,
+            "text": _cut(claim.text),
             "evidence": [*claim.evidence],
             "severity": Severity.Name(claim.severity).removeprefix("SEVERITY_").lower() if claim.severity else None,
-            "fix": claim.fix,
+            "fix": claim.fix if len(claim.fix) <= _STATEMENT_CHARACTERS else "",
         }
         for claim in report.claims
     ]
-    notes = {"assumptions": [*report.assumptions], "caveats": [*report.caveats], "unanswerable": report.unanswerable}
+    caveats = [*map(_cut, report.caveats)]
+    notes = {"assumptions": [*report.assumptions], "caveats": caveats, "unanswerable": report.unanswerable}
     return Report.model_validate({"claims": claims, **notes}).model_dump_json(exclude_defaults=True)
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _SENTENCE_CHARACTERS else f"{text[: _SENTENCE_CHARACTERS - 1]}…"
 
 
 async def handle(call: Call, arguments: Report) -> Answer:

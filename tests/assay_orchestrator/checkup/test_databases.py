@@ -5,6 +5,7 @@ from assay_orchestrator.checkup import Reading
 from assay_proto.v1.report_pb2 import SEVERITY_INFO
 from tests.support.checkups import checked
 from tests.support.databases import CRATES, create_sqlite
+from tests.support.investigations import investigating, outcome
 from tests.support.postgres import execute
 from tests.support.programs import eventually
 from tests.support.readings import kinds, new_role, queued, run_fix, take
@@ -46,6 +47,17 @@ async def test_defects_of_a_sqlite_file(tmp_path):
     for claim in findings.values():
         run_fix(url, claim.fix)
     assert set((await checkup(url))[1]) == {"tables_without_key"}
+
+
+async def test_a_finding_too_long_for_a_report_is_cut(tmp_path):
+    script = f"CREATE TABLE {'t' * 2500} (n int); CREATE TABLE {'u' * 21_000} (id int PRIMARY KEY)"
+    script += f"; CREATE INDEX {'i' * 21_000} ON {'u' * 21_000} (id)"
+    async with investigating(create_sqlite(tmp_path / "data.sqlite", script), [], runs={"takeovers": 1}) as assay:
+        run = await assay.ask("", workflow="checkup")
+    assert outcome(run)[:2] == ("COMPLETED", "REPORTED")
+    findings = {claim.text[:9]: claim for claim in run.report.claims}
+    assert findings["Table ttt"].text.endswith("t…")
+    assert not findings["Index iii"].fix
 
 
 async def test_defects_of_a_postgresql_database_are_found_during_a_lock_incident(postgres):
