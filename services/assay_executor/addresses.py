@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from assay_executor.database_files import file_problem
 from assay_executor.engine import Engine, Target
 from assay_proto.v1.connection_pb2 import Traits
 from assay_runtime.errors import SetupError
@@ -90,13 +91,3 @@ def describe(text: str, folder: Path) -> Target:
         raise SetupError(problem)
     name = re.sub(r"[^\w.-]+", "_", target.name).strip("_.-")[:63]
     return replace(target, name=name or row.schemes[0])
-
-
-def file_problem(file: str) -> str | None:
-    """Why this is not a file that could hold a database."""
-    # What looks like `user:password@host` or `password=...` was meant for a server, and only fell through to here.
-    shown = "at that address, and it is no URL either" if re.search("[@=]", file) else f"at {file}"
-    try:
-        return None if Path(file).is_file() else f"There is no database file {shown}."
-    except OSError as error:
-        return f"There is no readable database file {shown}: {error.strerror}."

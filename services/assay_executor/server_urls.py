@@ -58,8 +58,10 @@ def split_url(text: str) -> ServerUrl:
     )
 
 
-def one_server(text: str, folder: Path, ports: tuple[int, int], parameters: Sequence[str] = ()) -> Target:
-    """For an engine whose scheme takes an s for TLS. `ports` are its usual ones, without TLS and with.
+def one_server(
+    text: str, folder: Path, ports: tuple[int, int], parameters: Sequence[str] = (), *, tls_scheme: str = ""
+) -> Target:
+    """`ports` are the engine's usual ones, without TLS and with. `tls_scheme` is its own with an s added.
 
     The options are host, port, user, path, any of `parameters`, `tls` if it is on, and `authority`, a file of
     certificates to trust in place of the system's.
@@ -70,7 +72,7 @@ def one_server(text: str, folder: Path, ports: tuple[int, int], parameters: Sequ
     if url.parameters.keys() - {"authority", *parameters}:
         known = ", ".join(["user", "password", "authority", *parameters])
         raise SetupError(f"A {url.scheme}:// address takes only these parameters: {known}.")
-    tls = url.scheme in ("clickhouses", "couchbases", "druids", "rediss") or url.driver == "https"
+    tls = url.scheme == tls_scheme or url.driver == "https"
     host, port = url.hosts[0]
     place = {"host": host, "port": str(port or ports[tls]), "user": url.user, "path": url.path}
     options = url.parameters | place | ({"tls": "on"} if tls else {})

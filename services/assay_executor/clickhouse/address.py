@@ -4,4 +4,4 @@ from functools import partial
 
 from assay_executor.server_urls import one_server
 
-parse = partial(one_server, ports=(8123, 8443))
+parse = partial(one_server, ports=(8123, 8443), tls_scheme="clickhouses")

@@ -4,4 +4,4 @@ from functools import partial
 
 from assay_executor.server_urls import one_server
 
-parse = partial(one_server, ports=(8093, 18093))
+parse = partial(one_server, ports=(8093, 18093), tls_scheme="couchbases")

@@ -4,4 +4,4 @@ from functools import partial
 
 from assay_executor.server_urls import one_server
 
-parse = partial(one_server, ports=(8888, 9088))
+parse = partial(one_server, ports=(8888, 9088), tls_scheme="druids")

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
+from assay_executor.database_files import file_target
 from assay_executor.engine import Target
-from assay_executor.sqlite.address import file_target
 
 _URL = re.compile(r"(?is)(?:jdbc:duckdb:|duckdb(?:\+\w+)?:(?:///?)?)([^?]*).*")
 

@@ -7,13 +7,13 @@ from typing import TypeVar, TypeVarTuple
 
 from duckdb import DuckDBPyConnection
 
+from assay_executor.database_files import file_privileges
 from assay_executor.duckdb import catalog, inventory, readings, worker
 from assay_executor.duckdb.explain import explain as explain_statement
 from assay_executor.duckdb.fetch import fetch
 from assay_executor.duckdb.profile import profile_table
 from assay_executor.engine import Engine, Session
 from assay_executor.file_session import FileSession
-from assay_executor.sqlite.privileges import file_privileges
 from assay_proto.internal.v1.action_pb2 import Explain, Profile
 from assay_proto.internal.v1.catalog_pb2 import CatalogFacts, CatalogNames
 from assay_proto.internal.v1.inventory_pb2 import InventoryPart, SchemaRead

@@ -10,7 +10,7 @@ import duckdb
 import tenacity
 from duckdb import DuckDBPyConnection
 
-from assay_executor.addresses import file_problem
+from assay_executor.database_files import file_problem
 from assay_executor.duckdb.failures import failure, is_locked, unopened
 from assay_executor.engine import ActionFailed
 from assay_proto.v1.limits_pb2 import Limits

@@ -3,7 +3,7 @@
 from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
 
-from assay_executor.addresses import file_problem
+from assay_executor.database_files import file_problem
 from assay_executor.engine import ActionFailed, Engine, Session, too_slow
 from assay_executor.libredb.log import Unreadable, replay
 from assay_executor.libredb.namespaces import namespaces

@@ -6,8 +6,9 @@ from typing import Any
 
 from pymongo import errors
 
+from assay_executor.figures import percent, size
 from assay_executor.mongodb.server import Client, Document, collections
-from assay_executor.survey import Table, percent, size
+from assay_executor.survey import Table
 
 _NO_REPLICATION = 76
 _MEMBER_STATES = {"(not reachable/healthy)": "disconnected", "DOWN": "disconnected", "REMOVED": "inactive"}

@@ -10,7 +10,7 @@ from assay_runtime.errors import SetupError
 
 
 def parse(text: str, folder: Path) -> Target:
-    target = one_server(text, folder, (6379, 6379), ["depth"])
+    target = one_server(text, folder, (6379, 6379), ["depth"], tls_scheme="rediss")
     if not re.fullmatch(r"[0-9]{0,9}", target.options["path"]):
         raise SetupError("A Redis address ends with the number of a database, as in redis://host:6379/0.")
     if not re.fullmatch(r"[1-5]", target.options.get("depth", "1")):

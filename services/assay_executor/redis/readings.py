@@ -5,7 +5,8 @@ from typing import Any
 
 from redis.asyncio import Redis
 
-from assay_executor.survey import Row, Table, percent, size
+from assay_executor.figures import percent, size
+from assay_executor.survey import Row, Table
 
 Info = Mapping[str, Any]
 

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeVar, TypeVarTuple
 
-from assay_executor.addresses import file_problem
+from assay_executor.database_files import file_problem
 from assay_executor.engine import ActionFailed
 from assay_executor.sqlite.failures import failure
 from assay_proto.v1 import result_pb2 as kinds

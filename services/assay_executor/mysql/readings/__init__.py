@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import pymysql
 
 from assay_executor.engine import ActionFailed
+from assay_executor.figures import size
 from assay_executor.mysql.fetch import text_rows
 from assay_executor.mysql.link import Link
 from assay_executor.mysql.scope import scoped, sql_file
@@ -92,10 +93,5 @@ def _finished(columns: Sequence[Column], rows: Rows) -> Iterator[list[str | None
             if cell and column.name == "statement":
                 cells[at] = strip_literals(cell, "mysql")
             elif cell and column.name.endswith("size"):
-                cells[at] = _size(int(cell))
+                cells[at] = size(int(cell))
         yield cells
-
-
-def _size(count: int) -> str:
-    power = sum(count >= 10 * 1024**step for step in range(1, 5))
-    return f"{round(count / 1024**power)} {('bytes', 'kB', 'MB', 'GB', 'TB')[power]}"
