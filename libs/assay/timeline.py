@@ -2,10 +2,9 @@
 
 import json
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal
 
-from google.protobuf.descriptor import EnumDescriptor
-
+from assay.phrases import one_line, word
 from assay_proto.v1.event_pb2 import CallSettled, Event, Grounded, ToolCall, TurnTaken
 from assay_proto.v1.limits_pb2 import Limits, Usage
 from assay_proto.v1.result_pb2 import Outcome
@@ -13,8 +12,6 @@ from assay_proto.v1.run_pb2 import ProgressState, RunState, StopReason
 from assay_proto.v1.schema_pb2 import Freshness
 
 Tone = Literal["plain", "note", "good", "warn", "bad"]
-
-_WIDTH = 240
 
 
 @dataclass(frozen=True)
@@ -24,28 +21,6 @@ class Line:
     label: str
     # The rest, on one line. An ellipsis ends it where it was too long.
     text: str = ""
-
-
-class ProtoEnum(Protocol):
-    DESCRIPTOR: EnumDescriptor
-
-
-def word(enum: ProtoEnum, value: int) -> str:
-    """STOP_REASON_TURN_LIMIT is "turn limit". Unspecified is empty, and a newer server's value is its number."""
-    known = enum.DESCRIPTOR.values_by_number
-    if value not in known:
-        return str(value)
-    prefix = known[0].name.removesuffix("UNSPECIFIED")
-    return known[value].name.removeprefix(prefix).lower().replace("_", " ") if value else ""
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def one_line(text: str, width: int = _WIDTH) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= width else f"{text[: width - 1]}…"
 
 
 def line(event: Event) -> Line | None:

@@ -13,26 +13,15 @@ from typing import Any, Self, TypeVar
 import grpc
 
 from assay.addresses import is_local
+from assay.channels import channel_options
 from assay.errors import AssayError
 from assay.tls import Certificates, RenewingChannel
 
 Request = TypeVar("Request")
 Response = TypeVar("Response")
 
-_OPTIONS = [
-    ("grpc.lb_policy_name", "round_robin"),
-    ("grpc.enable_http_proxy", 0),
-    ("grpc.max_receive_message_length", -1),  # the server bounds what it sends
-    ("grpc.dns_min_time_between_resolutions_ms", 1000),
-    ("grpc.initial_reconnect_backoff_ms", 100),
-    ("grpc.min_reconnect_backoff_ms", 5000),  # despite its name, how long an attempt to connect may take
-    ("grpc.max_reconnect_backoff_ms", 1000),
-    # Without pings, a stream from a frozen replica would look like a quiet run for ever.
-    ("grpc.keepalive_time_ms", 5000),
-    ("grpc.keepalive_timeout_ms", 5000),
-    ("grpc.http2.ping_timeout_ms", 5000),
-    ("grpc.http2.max_pings_without_data", 0),
-]
+# The server bounds what it sends. Without pings, a stream from a frozen replica would look like a quiet run for ever.
+_OPTIONS = channel_options(message_bytes=-1, ping_ms=5000)
 # A stopping server answers CANCELLED to calls that it had not yet begun.
 _OUTAGES = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 

@@ -7,6 +7,7 @@ import grpc
 import structlog
 
 from assay.addresses import is_local
+from assay.channels import channel_options
 from assay.tls import Certificates, RenewingChannel
 from assay_runtime import telemetry
 from assay_runtime.errors import SetupError
@@ -15,20 +16,8 @@ from assay_runtime.settings import Config
 
 log = structlog.get_logger()
 
-_CHANNEL_OPTIONS = [
-    ("grpc.lb_policy_name", "round_robin"),
-    ("grpc.enable_http_proxy", 0),
-    ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
-    ("grpc.dns_min_time_between_resolutions_ms", 1000),
-    ("grpc.initial_reconnect_backoff_ms", 100),
-    ("grpc.min_reconnect_backoff_ms", 5000),  # despite its name, how long an attempt to connect may take
-    ("grpc.max_reconnect_backoff_ms", 1000),
-    # Pings find a frozen replica within six seconds, so that its calls go to another.
-    ("grpc.keepalive_time_ms", 3000),
-    ("grpc.keepalive_timeout_ms", 3000),
-    ("grpc.http2.ping_timeout_ms", 3000),
-    ("grpc.http2.max_pings_without_data", 0),
-]
+# Pings find a frozen replica within six seconds, so that its calls go to another.
+_CHANNEL_OPTIONS = channel_options(message_bytes=MAX_MESSAGE_BYTES, ping_ms=3000)
 
 
 @dataclass(frozen=True)

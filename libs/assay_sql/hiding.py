@@ -31,7 +31,12 @@ _CREDENTIAL = re.compile(
 @lru_cache(maxsize=2**16)
 def is_credential(name: str) -> bool:
     """Whether a column's or a setting's name plainly says that it holds a credential."""
-    return bool(_CREDENTIAL.fullmatch("_".join(_WORD.findall(name[-128:])).lower()))
+    return bool(_CREDENTIAL.fullmatch(snake_case(name)))
+
+
+def snake_case(name: str) -> str:
+    """The words that end a name: `APIKey2` is `api_key`."""
+    return "_".join(_WORD.findall(name[-128:])).lower()
 
 
 class _Entry:

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from assay import Client
-from assay.timeline import ProtoEnum, word
+from assay.phrases import ProtoEnum, word
 from assay_cli.command import UsageError
 from assay_proto.v1.limits_pb2 import Limits
 

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from starlette.exceptions import HTTPException
 
-from assay.timeline import ProtoEnum, word
+from assay.phrases import ProtoEnum, word
 from assay_console.visit import Visit
 
 Item = TypeVar("Item")

@@ -3,21 +3,20 @@
 from base64 import b64encode
 from collections.abc import Container, Iterator, Sequence
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse
 
-from assay import export, timeline
-from assay.export import wording
-from assay.export.page import numeric, pieces
+from assay import export
+from assay.export.page import html_templates
+from assay.phrases import counted, word
 from assay_proto.v1.audit_service_pb2 import Decision, RecordKind
-from assay_proto.v1.report_pb2 import NameCheck, StatementKind, Support
+from assay_proto.v1.report_pb2 import NameCheck, StatementKind
 from assay_proto.v1.result_pb2 import DenialReason, Outcome, Result
 from assay_proto.v1.run_pb2 import MaterialKind, Mode, ProgressState, RunState, Verdict
 from assay_proto.v1.schema_pb2 import EntityKind, Freshness
 
 _ENUMS = (
     *(Decision, DenialReason, EntityKind, Freshness, MaterialKind, Mode, NameCheck, Outcome, ProgressState),
-    *(RecordKind, RunState, StatementKind, Support, Verdict),
+    *(RecordKind, RunState, StatementKind, Verdict),
 )
 
 
@@ -37,17 +36,9 @@ def _plain_rows(
         ]
 
 
-_environment = Environment(
-    loader=PackageLoader("assay_console"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    finalize=lambda value: wording.printable(value) if type(value) is str else value,
-)
+_environment = html_templates("assay_console", "templates")
 _environment.globals.update({enum.DESCRIPTOR.name: enum for enum in _ENUMS})
-_environment.globals.update(word=timeline.word, counted=timeline.counted, wording=wording, pieces=pieces)
-_environment.globals.update(numeric=numeric, plain_rows=_plain_rows, csv_link=_csv_link)
+_environment.globals.update(word=word, counted=counted, plain_rows=_plain_rows, csv_link=_csv_link)
 
 
 def render(template: str, /, **values: object) -> str:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
+from assay.phrases import word
 from assay_context.ranking.joins import Join
 from assay_context.ranking.words import name_terms, prose_terms
 from assay_context.scene import Scene
@@ -113,7 +114,7 @@ class Block:
         if entity.partition_key:
             yield f"partitioned by {entity.partition_key}, {entity.partition_count} partitions"
         elif entity.kind and entity.kind != ENTITY_KIND_TABLE:
-            yield EntityKind.Name(entity.kind).removeprefix("ENTITY_KIND_").replace("_", " ").lower()
+            yield word(EntityKind, entity.kind)
         if entity.extension:
             yield f"of extension {entity.extension}"
         if entity.HasField("estimated_rows"):

@@ -60,7 +60,7 @@ class View:
     @cached_property
     def unmatched_hide_entries(self) -> list[str]:
         entities = (entry.entity() for entry in self.snapshot.entries.values())
-        return self.hiding.unmatched(entities) if self.lens.hide or self.lens.show else []
+        return self.hiding.unmatched(entities) if self.lens.hide else []
 
     def index(self) -> "Index":
         from assay_context.ranking.index import Index  # numpy is slow to load, and only ranking needs it

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import sqlalchemy as sa
 
-from assay_orchestrator.fold import FINISHED
+from assay_orchestrator.fold import UNFINISHED
 from assay_orchestrator.ledger.tables import runs
 from assay_orchestrator.progress import aged
 from assay_proto.v1.run_pb2 import MaterialProgress, ProgressState, RunState
@@ -19,12 +19,11 @@ from assay_runtime.telemetry import Gauge, measuring, word
 
 _SECONDS = 2.0
 
-_UNFINISHED = [state for state in RunState.values() if state and state not in FINISHED]
 _LAPSED = sa.and_(runs.c.holder.is_not(None), runs.c.due <= Now())
 # The index on state finds these, so finished runs cost nothing. Only a running run has a `quiet_since`.
 _KINDS = (
     sa.select(runs.c.state, runs.c.progress, runs.c.quiet_since, _LAPSED.label("lapsed"))
-    .where(runs.c.state.in_(_UNFINISHED))
+    .where(runs.c.state.in_(UNFINISHED))
     .subquery()
 )
 QUERY = sa.select(*_KINDS.c, sa.func.count().label("runs")).group_by(*_KINDS.c)
@@ -39,7 +38,7 @@ class Census:
 
 
 def count(db: sa.Connection, thresholds: ProgressSettings) -> Census:
-    census = Census(Counter(dict.fromkeys(itertools.product(_UNFINISHED, ProgressState.values()[1:]), 0)))
+    census = Census(Counter(dict.fromkeys(itertools.product(UNFINISHED, ProgressState.values()[1:]), 0)))
     for row in db.execute(QUERY):
         quiet = 0 if row.quiet_since is None else time.time() - row.quiet_since
         census.runs[row.state, aged(MaterialProgress(state=row.progress), quiet, thresholds).state] += row.runs

@@ -15,6 +15,7 @@ from assay_proto.v1.result_pb2 import DenialReason, FailureKind
 from assay_proto.v1.run_pb2 import Run, RunState, StopReason
 
 FINISHED = {RunState.RUN_STATE_COMPLETED, RunState.RUN_STATE_FAILED, RunState.RUN_STATE_CANCELLED}
+UNFINISHED = [state for state in RunState.values() if state and state not in FINISHED]
 
 # After one of these, no other call under the grant could be admitted either.
 _FINAL_DENIALS = {

@@ -5,20 +5,18 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from assay_orchestrator.fold import FINISHED
+from assay_orchestrator.fold import FINISHED, UNFINISHED
 from assay_orchestrator.ledger.rows import no_such_run
 from assay_orchestrator.ledger.tables import runs
 from assay_orchestrator.neighbours import Neighbours
 from assay_proto.internal.v1.context_service_pb2 import PruneRequest
 from assay_proto.internal.v1.gate_service_pb2 import PurgeGrantRequest
-from assay_proto.v1.run_pb2 import RunState
 from assay_runtime.errors import precondition
 from assay_runtime.faults import fault_point
 from assay_runtime.settings import Config
 from assay_runtime.store import Now, Store
 
 _BATCH = 200
-_UNFINISHED = sorted(set(RunState.values()) - FINISHED)
 _follow_ups = runs.alias("follow_ups")
 # A follow-up may cite its parent's artifacts, so a parent goes only after its follow-ups.
 _CHILDLESS = ~sa.exists().where(_follow_ups.c.parent_id == runs.c.id)
@@ -42,7 +40,7 @@ class Retention:
         await self.finish_deleting()
         while await self.store.write(lambda db: _mark_expired(db, age)):
             await self.finish_deleting()
-        in_use = sa.select(runs.c.snapshot_id).where(runs.c.state.in_(_UNFINISHED)).distinct()
+        in_use = sa.select(runs.c.snapshot_id).where(runs.c.state.in_(UNFINISHED)).distinct()
         keep = await self.store.read(lambda db: list(db.scalars(in_use)))
         await self.neighbours.ask(
             self.neighbours.context.Prune, PruneRequest(older_than_seconds=age, keep_snapshot_ids=keep)

@@ -2,7 +2,8 @@ from dataclasses import astuple
 
 import pytest
 
-from assay.timeline import budget, line, word
+from assay.phrases import word
+from assay.timeline import budget, line
 from assay_proto.v1.event_pb2 import Event
 from assay_proto.v1.limits_pb2 import Limits, Usage
 from assay_proto.v1.run_pb2 import StopReason

@@ -13,7 +13,7 @@ from assay_proto.v1.result_pb2 import Artifact, Result
 from assay_proto.v1.run_pb2 import Run
 
 if TYPE_CHECKING:
-    from jinja2 import Template
+    from jinja2 import Environment, Template
 
 
 def html(run: Run, artifacts: Mapping[str, Artifact]) -> str:
@@ -25,12 +25,12 @@ def html(run: Run, artifacts: Mapping[str, Artifact]) -> str:
     )
 
 
-@cache
-def _template() -> "Template":
+def html_templates(package: str, folder: str) -> "Environment":
+    """Templates that escape every value, and spell out whatever in it would act."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
-        loader=PackageLoader("assay.export", "."),
+        loader=PackageLoader(package, folder),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -38,7 +38,12 @@ def _template() -> "Template":
         finalize=lambda value: wording.printable(value) if type(value) is str else value,
     )
     environment.globals.update(wording=wording, pieces=pieces, numeric=numeric, Support=Support)
-    return environment.get_template("page.html.j2")
+    return environment
+
+
+@cache
+def _template() -> "Template":
+    return html_templates("assay.export", ".").get_template("page.html.j2")
 
 
 def _drawn(chart: Chart, artifact: Artifact | None) -> tuple[str, str]:

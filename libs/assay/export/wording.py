@@ -2,6 +2,7 @@
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
+from assay.phrases import counted, word
 from assay.text import visible
 from assay_proto.v1.report_pb2 import Claim, Evidence, Severity, Support
 from assay_proto.v1.run_pb2 import Run, RunState, Verdict
@@ -26,11 +27,11 @@ def printable(text: str) -> str:
 
 
 def outcome(run: Run) -> str:
-    return VERDICT_WORDS.get(run.verdict) or RunState.Name(run.state).removeprefix("RUN_STATE_").capitalize()
+    return VERDICT_WORDS.get(run.verdict) or word(RunState, run.state).capitalize()
 
 
 def severity(claim: Claim) -> str:
-    return Severity.Name(claim.severity).removeprefix("SEVERITY_").lower() if claim.severity else ""
+    return word(Severity, claim.severity)
 
 
 def moment(time: Timestamp) -> str:
@@ -42,7 +43,7 @@ def origin(run: Run) -> str:
 
 
 def extent(evidence: Evidence) -> str:
-    rows = f"{evidence.row_count:,} row{'' if evidence.row_count == 1 else 's'}"
+    rows = counted(evidence.row_count, "row")
     return f"{rows}{', truncated' if evidence.truncated else ''}, read {moment(evidence.read_time)}"
 
 

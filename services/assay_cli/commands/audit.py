@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from rich.text import Text
 from typer import Option
 
-from assay.timeline import counted, one_line, word
+from assay.phrases import counted, one_line, word
 from assay_cli import terminal
 from assay_cli.command import Exit, UsageError, application, command
 from assay_cli.flags import MOST, Json, Output, choices, number

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from typer.core import TyperCommand
 
 from assay import export
-from assay.timeline import word
+from assay.phrases import word
 from assay_cli import terminal
 from assay_cli.command import Exit, UsageError, application, command
 from assay_cli.flags import Json, StatementLimits

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from assay import Client, export
-from assay.timeline import word
+from assay.phrases import word
 from assay_cli import terminal
 from assay_cli.command import Exit, UsageError, application, command
 from assay_cli.commands.query import show_result, write_csv

@@ -14,6 +14,7 @@ from assay_cli.command import Exit
 from assay_cli.evaluation.comparison import Grade, compare
 from assay_cli.evaluation.questions import Question, read_questions
 from assay_cli.evaluation.scores import Score, summary, summary_text
+from assay_cli.views.report import cited
 from assay_proto.v1.database_service_pb2 import QueryResponse
 from assay_proto.v1.result_pb2 import Result
 from assay_proto.v1.run_pb2 import Mode, Run, RunState, StopReason
@@ -135,12 +136,10 @@ async def _ask(client: Client, question: Question) -> Run:
 
 
 async def _grade(client: Client, question: Question, reference: Result, run: Run) -> Score:
-    cited = {name for claim in run.report.claims for name in claim.evidence}
     scores = []
-    for evidence in run.evidence:
-        if evidence.id in cited:
-            grade = compare(reference, (await client.artifact(run.id, evidence.id)).result)
-            scores.append(Score(question, grade, _REASONS[grade], run, evidence.statement))
+    for evidence in cited(run):
+        grade = compare(reference, (await client.artifact(run.id, evidence.id)).result)
+        scores.append(Score(question, grade, _REASONS[grade], run, evidence.statement))
     if not scores:
         return Score(question, Grade.WRONG, f"It cites no result. {run.report.unanswerable or run.stop_message}", run)
     return min(scores, key=lambda score: list(Grade).index(score.grade))

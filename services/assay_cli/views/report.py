@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from rich.text import Text
 
 from assay.export import wording
-from assay.timeline import budget, counted
+from assay.phrases import counted
+from assay.timeline import budget
 from assay_cli.terminal import styled
 from assay_cli.views.layout import MARKS, code, heading, indented, item
 from assay_cli.views.tables import table

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from assay import timeline
 from assay.export import wording
-from assay.timeline import counted, one_line, word
+from assay.phrases import counted, one_line, word
 from assay_cli.terminal import styled
 from assay_cli.views.layout import MARKS, code, heading, indented, item
 from assay_cli.views.report import claim_lines

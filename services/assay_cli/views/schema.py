@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from assay.export.wording import moment
-from assay.timeline import one_line, word
+from assay.phrases import one_line, word
 from assay_cli.terminal import styled
 from assay_cli.views.layout import heading, item
 from assay_cli.views.tables import grid, shown

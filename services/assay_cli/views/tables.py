@@ -7,8 +7,8 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from assay.export.data import NUMBER
+from assay.phrases import counted
 from assay.text import visible
-from assay.timeline import counted
 from assay_cli.terminal import styled
 from assay_proto.v1.result_pb2 import Cell, Result
 

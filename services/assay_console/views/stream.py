@@ -8,6 +8,7 @@ from contextlib import aclosing, suppress
 from starlette.responses import Response, StreamingResponse
 
 from assay import AssayError, Client, timeline
+from assay.phrases import word
 from assay_console.listing import whole_number
 from assay_console.rendering import render
 from assay_console.visit import Visit
@@ -41,7 +42,7 @@ async def _messages(client: Client, run: Run, after: int) -> AsyncIterator[str]:
                     "last": ended,
                 }
                 if event.sequence == run.last_sequence:
-                    data["state"] = timeline.word(RunState, run.state)
+                    data["state"] = word(RunState, run.state)
                     data["parts"] = {part: render(part, run=run) for part in ("status", "meters", "outcome")}
                 yield f"id: {event.sequence}\ndata: {json.dumps(data)}\n\n"
 

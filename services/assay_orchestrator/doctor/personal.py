@@ -2,7 +2,8 @@
 
 import re
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+from assay_sql.hiding import snake_case
+
 # The telling words must end the name: `email` holds an address, and `email_verified` does not.
 _PERSONAL = re.compile(
     r"""
@@ -23,9 +24,5 @@ _PEOPLE = re.compile(r"(?:.*_)?(?:user|customer|client|employee|staff|person|peo
 
 
 def looks_personal(table: str, column: str) -> bool:
-    words = _words(column)
-    return bool(_PEOPLE.fullmatch(_words(table)) if words == "name" else _PERSONAL.fullmatch(words))
-
-
-def _words(name: str) -> str:
-    return "_".join(_WORD.findall(name[-128:])).lower()
+    words = snake_case(column)
+    return bool(_PEOPLE.fullmatch(snake_case(table)) if words == "name" else _PERSONAL.fullmatch(words))

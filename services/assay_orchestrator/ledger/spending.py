@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 import sqlalchemy as sa
 
-from assay_orchestrator.fold import FINISHED
+from assay_orchestrator.fold import UNFINISHED
 from assay_orchestrator.ledger.tables import runs, spending
 from assay_proto.v1.access_service_pb2 import Spending
 from assay_proto.v1.limits_pb2 import Usage
-from assay_proto.v1.run_pb2 import Run, RunState
+from assay_proto.v1.run_pb2 import Run
 from assay_runtime.store import Now
 
 _AMOUNTS = ("runs", "statements", "tokens", "cost", "database_seconds")
@@ -19,7 +19,7 @@ _ADD = sa.text(
     f"ON CONFLICT ({', '.join(_KEY)}) DO UPDATE SET "
     + ", ".join(f"{name} = {spending.name}.{name} + excluded.{name}" for name in _AMOUNTS)
 )
-_UNFINISHED = sa.select(runs.c.body).where(runs.c.state.in_(sorted(set(RunState.values()) - FINISHED)))
+_UNFINISHED = sa.select(runs.c.body).where(runs.c.state.in_(UNFINISHED))
 
 
 def day_of(time: float) -> int:

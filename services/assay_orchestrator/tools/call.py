@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from assay.phrases import counted, word
 from assay_orchestrator.artifacts import Artifacts
 from assay_orchestrator.fold import State
 from assay_orchestrator.neighbours import Neighbours
@@ -75,7 +76,7 @@ class Call:
             digest=artifact.digest,
             read_time=artifact.create_time,
         )
-        summary = f"{count:,} row{'s' * (count != 1)}{', truncated' * truncated}"
+        summary = counted(count, "row") + ", truncated" * truncated
         return Answer(CallSettled(outcome=Outcome.OUTCOME_OK, summary=summary, evidence=evidence), action=action)
 
     def entry(self, answer: Answer) -> Entry:
@@ -102,7 +103,7 @@ class Call:
             return Answer(settled, render("denied", denial=denial))
         failure, run = settlement.failure, self.state.run
         text = render(
-            Outcome.Name(settlement.outcome).removeprefix("OUTCOME_").lower(),
+            word(Outcome, settlement.outcome),
             failure=failure,
             repairs_left=max(0, run.limits.repairs - run.usage.repairs - settlement.spent.repairs),
             may_pass=failure.kind != FailureKind.FAILURE_KIND_NOT_AVAILABLE,

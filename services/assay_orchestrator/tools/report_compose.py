@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
+from assay.phrases import counted, word
 from assay_orchestrator.checking import check_claims
 from assay_orchestrator.prompts import nudge
 from assay_orchestrator.steps import ceiling_reached
@@ -58,7 +59,7 @@ def arguments_of(report: report_pb2.Report) -> str:
         {
             "text": _cut(claim.text),
             "evidence": [*claim.evidence],
-            "severity": Severity.Name(claim.severity).removeprefix("SEVERITY_").lower() if claim.severity else None,
+            "severity": word(Severity, claim.severity) or None,
             "fix": claim.fix if len(claim.fix) <= _STATEMENT_CHARACTERS else "",
         }
         for claim in report.claims
@@ -73,7 +74,7 @@ def _cut(text: str) -> str:
 
 
 async def handle(call: Call, arguments: Report) -> Answer:
-    count = f"{len(arguments.claims)} claim{'s' * (len(arguments.claims) != 1)}"
+    count = counted(len(arguments.claims), "claim")
     if refused := await call.admit(Operation.REPORT_COMPOSE, count):
         return refused
     cited = dict.fromkeys(name for claim in arguments.claims for name in claim.evidence)
