@@ -9,6 +9,7 @@ from assay_console import listing
 from assay_console.views import history, stream, workspace
 from tests.support.consoles import QUESTION, STOCK, Visitor, console_running
 from tests.support.engines import redis
+from tests.support.investigations import until
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -101,6 +102,7 @@ async def test_a_silent_stream_is_kept_open_and_leaves_nothing_behind(http, cons
     hold = console.hold_the_model()
     run = await console.start()
     await hold.reached.wait()
+    await until(console.client, run, "call_settled")  # the model is asked without waiting for this to be saved
     last = (await console.client.get(run.id)).last_sequence
     async with http.stream("GET", f"/runs/{run.id}/events?after={last}") as response:
         lines = response.aiter_lines()
