@@ -7,8 +7,8 @@ from assay_context.view import View
 from assay_proto.v1 import schema_pb2
 from assay_proto.v1.schema_pb2 import Change, Entity
 
-MOST_CHANGES = 200
-_MOST_DETAILS = 50
+MAX_CHANGES = 200
+_MAX_DETAILS = 50
 _ENTITY_FACTS = ("kind", "comment", "partition_key", "partition_count", "extension", "note")
 _FIELD_FACTS = {
     "nullable": "nullability",
@@ -21,7 +21,7 @@ _FIELD_FACTS = {
 def changes(view: View) -> tuple[list[Change], int]:
     """The first changes by name, and how many more there are."""
     differences = sorted(each for each in view.snapshot.differences() if not view.hiding.entity(*each[0]))
-    return [_change(view, *each) for each in differences[:MOST_CHANGES]], len(differences[MOST_CHANGES:])
+    return [_change(view, *each) for each in differences[:MAX_CHANGES]], len(differences[MAX_CHANGES:])
 
 
 def _change(view: View, name: Name, before: Entry | None, after: Entry | None) -> Change:
@@ -30,8 +30,8 @@ def _change(view: View, name: Name, before: Entry | None, after: Entry | None) -
             entity=dotted(name), kind=schema_pb2.CHANGE_KIND_ADDED if after else schema_pb2.CHANGE_KIND_REMOVED
         )
     details = list(_details(view, view.redacted(before), view.redacted(after)))
-    if len(details) > _MOST_DETAILS:
-        details[_MOST_DETAILS:] = [f"and {len(details) - _MOST_DETAILS} more"]
+    if len(details) > _MAX_DETAILS:
+        details[_MAX_DETAILS:] = [f"and {len(details) - _MAX_DETAILS} more"]
     return Change(entity=dotted(name), kind=schema_pb2.CHANGE_KIND_ALTERED, details=details)
 
 

@@ -10,17 +10,17 @@ from assay_proto.v1.schema_pb2 import Entity
 
 # A description is asked for when the pack was not enough, so it must hold the widest of tables.
 _DESCRIPTION_TOKENS = 24_000
-_MOST_NAMESAKES = 10
-_MOST_REFERRERS = 20
-_MOST_SUGGESTIONS = 8
-_MOST_MISTAKES = 20
+_MAX_NAMESAKES = 10
+_MAX_REFERRERS = 20
+_MAX_SUGGESTIONS = 8
+_MAX_MISTAKES = 20
 
 
 def describe(scene: Scene, texts: Sequence[str]) -> tuple[str, list[Entity]]:
     found: dict[Name, None] = {}
     unknown = []
     for text in dict.fromkeys(texts):
-        names = scene.resolve(text)[:_MOST_NAMESAKES]
+        names = scene.resolve(text)[:_MAX_NAMESAKES]
         found.update(dict.fromkeys(names))
         if not names:
             unknown.append(text)
@@ -30,14 +30,14 @@ def describe(scene: Scene, texts: Sequence[str]) -> tuple[str, list[Entity]]:
         for name, text in zip(found, fitted(blocks, _DESCRIPTION_TOKENS), strict=True)
     ]
     for place, text in enumerate(unknown):
-        nearest = ", ".join(map(scene.label, scene.nearest(text))) if place < _MOST_MISTAKES else ""
+        nearest = ", ".join(map(scene.label, scene.nearest(text))) if place < _MAX_MISTAKES else ""
         lines.append(one_line(f"No {scene.noun} {remark(text, 100)}." + (nearest and f" Nearest: {nearest}")) + "\n")
     return "".join(lines), [block.entity for block in blocks]
 
 
 def _referrers(scene: Scene, name: Name) -> str:
     referrers = scene.view.index().referrers.get(name, [])
-    listed = list(map(scene.label, referrers[:_MOST_REFERRERS]))
+    listed = list(map(scene.label, referrers[:_MAX_REFERRERS]))
     if len(referrers) > len(listed):
         listed.append(f"... {len(referrers) - len(listed)} more")
     return one_line(f"  joined from: {', '.join(listed)}") + "\n" if listed else ""
@@ -47,10 +47,10 @@ def suggest(scene: Scene, tables: Sequence[str], columns: Sequence[str]) -> list
     """Tables first, since a wrong table makes its columns look wrong too."""
     suggestions: list[str] = []
     meant: dict[Name, None] = {}
-    for text in list(dict.fromkeys(tables))[:_MOST_MISTAKES]:
+    for text in list(dict.fromkeys(tables))[:_MAX_MISTAKES]:
         names = scene.exactly(text)
         if not names:
-            names = scene.resolve(text)[:_MOST_NAMESAKES] or scene.nearest(text)
+            names = scene.resolve(text)[:_MAX_NAMESAKES] or scene.nearest(text)
             suggestions += map(scene.label, names)
         meant.update(dict.fromkeys(names))
 
@@ -58,13 +58,13 @@ def suggest(scene: Scene, tables: Sequence[str], columns: Sequence[str]) -> list
     wrong = [column for column in dict.fromkeys(columns) if scene.folded(column) not in real]
     # A column that the statement's own tables lack is often one join away.
     beside = [join.target for name in meant for join in scene.view.index().joins[name] if join.target not in meant]
-    owners = [_owners(scene, list(meant)), _owners(scene, beside[:_MOST_REFERRERS])]
-    for column in wrong[:_MOST_MISTAKES]:
+    owners = [_owners(scene, list(meant)), _owners(scene, beside[:_MAX_REFERRERS])]
+    for column in wrong[:_MAX_MISTAKES]:
         for choices in owners:
             if near := similar(column, list(choices), 3):
                 suggestions += [f"{scene.label(choices[each])}.{scene.quote(each)}" for each in near]
                 break
-    return list(dict.fromkeys(suggestions))[:_MOST_SUGGESTIONS]
+    return list(dict.fromkeys(suggestions))[:_MAX_SUGGESTIONS]
 
 
 def _owners(scene: Scene, names: Sequence[Name]) -> dict[str, Name]:

@@ -16,7 +16,7 @@ from assay_context.snapshot import Name
 from assay_context.tokens import estimate
 from assay_proto.v1.schema_pb2 import ENTITY_KIND_TABLE, EntityKind, Field
 
-_MOST_LABELS = 24
+_MAX_LABELS = 24
 _LONGEST_COMMENT = 400
 _SHORTER_TYPES = {
     "character varying": "varchar",
@@ -140,9 +140,9 @@ class Block:
         if not field.enum_labels:
             return _LONG_TYPE.sub(lambda match: _SHORTER_TYPES[match[0]], field.type)
         labels = list(field.enum_labels)
-        if len(labels) > _MOST_LABELS and not self._detailed:
+        if len(labels) > _MAX_LABELS and not self._detailed:
             labels.sort(key=lambda label: not any(term in self._asked for term in name_terms(label)))
-            del labels[_MOST_LABELS:]
+            del labels[_MAX_LABELS:]
         listed = ["'" + label.replace("'", "''") + "'" for label in labels]
         if more := len(field.enum_labels) - len(labels):
             listed.append(f"... {more} more")

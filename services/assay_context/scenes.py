@@ -17,7 +17,7 @@ from assay_runtime.store import Store
 
 # Views are kept up to this many entities in all. An indexed entity of twenty columns takes about 6 KB.
 _HELD_ENTITIES = 100_000
-_LEAST_WEIGHT = 500
+_MIN_WEIGHT = 500
 
 
 class Scenes:
@@ -60,4 +60,4 @@ class Scenes:
 
 
 def _weight(view: View) -> int:
-    return min(max(len(view.snapshot.entries), _LEAST_WEIGHT), _HELD_ENTITIES)
+    return min(max(len(view.snapshot.entries), _MIN_WEIGHT), _HELD_ENTITIES)

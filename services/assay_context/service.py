@@ -31,10 +31,10 @@ if TYPE_CHECKING:
 
 _WATCH_SECONDS = 5
 _SEARCH_ENTITIES = 8
-_MOST_ENTITIES = 1000
+_MAX_ENTITIES = 1000
 # With the envelope, below the 4 MiB that a gRPC client accepts by default.
 _PAGE_BYTES = 3 * 2**20
-_MOST_TOKENS = 500_000
+_MAX_TOKENS = 500_000
 
 
 @asynccontextmanager
@@ -82,7 +82,7 @@ class ContextService:
 
     async def Browse(self, call: api.BrowseRequest) -> api.BrowseResponse:
         request = call.request
-        size = paging.page_size(request.page_size, 100, _MOST_ENTITIES)
+        size = paging.page_size(request.page_size, 100, _MAX_ENTITIES)
         (start,) = paging.page_position(request.page_token) if request.page_token else (0,)
         _check_length(request.search, "search")
         scene, grounding = await self._refreshed(request.connection)
@@ -102,9 +102,9 @@ class ContextService:
         scene, grounding = await self._refreshed(request.connection)
         response = PackContextResponse(grounding=grounding)
         if scene:
-            most = min(request.max_entities or settings.max_entities, _MOST_ENTITIES)
+            most = min(request.max_entities or settings.max_entities, _MAX_ENTITIES)
             ranked = await self._ranked(scene, request.objective, most)
-            tokens = min(request.max_tokens or settings.max_tokens, _MOST_TOKENS)
+            tokens = min(request.max_tokens or settings.max_tokens, _MAX_TOKENS)
             response.text, names = await asyncio.to_thread(packing.pack, scene, request.objective, ranked, tokens)
             response.entities.extend(map(dotted, names))
             response.omitted_count = grounding.entity_count - len(names)
@@ -121,8 +121,8 @@ class ContextService:
         return api.SearchResponse(text=text, entities=map(dotted, names))
 
     async def Describe(self, request: api.DescribeRequest) -> api.DescribeResponse:
-        if len(request.names) > _MOST_ENTITIES:
-            raise invalid(f"At most {_MOST_ENTITIES} names can be described at once.")
+        if len(request.names) > _MAX_ENTITIES:
+            raise invalid(f"At most {_MAX_ENTITIES} names can be described at once.")
         scene = await self._scenes.named(request.snapshot)
         text, entities = await asyncio.to_thread(lookup.describe, scene, request.names)
         return api.DescribeResponse(text=text, entities=entities)

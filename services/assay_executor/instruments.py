@@ -31,7 +31,7 @@ def observed(offer: Offer, connection: Connection, database_seconds: Callable[[]
         try:
             yield
         except ActionFailed as error:
-            kind, code = telemetry.word(FailureKind, error.failure.kind), error.failure.code
+            kind, code = telemetry.label(FailureKind, error.failure.kind), error.failure.code
             span.note({"error.type": kind} | ({"db.response.status_code": code} if code else {}))
             _DURATION.record(database_seconds(), about | {"error.type": kind})
             log.info("database call failed", call=offer.call_id, connection=connection.name, kind=kind, code=code)

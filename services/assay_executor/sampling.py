@@ -11,8 +11,8 @@ from typing import Any
 from assay_proto.v1.schema_pb2 import Field
 
 ANY = "*"
-MOST_FIELDS = 500
-MOST_PREFIXES = 100
+MAX_FIELDS = 500
+MAX_PREFIXES = 100
 _DEEPEST = 6
 _ITEMS = 20
 # Words, with at most one short number: `sha256`, `line_2`, but no id, date, address or full name.
@@ -34,9 +34,9 @@ def sample_note(what: str) -> str:
 def infer_fields(
     documents: Sequence[Document], type_of: Callable[[Any], str] = json_type, *, likely_maps: bool = False
 ) -> list[Field]:
-    """Nested fields are named by their path, as `items.sku`. Past MOST_FIELDS, the deepest are left out."""
+    """Nested fields are named by their path, as `items.sku`. Past MAX_FIELDS, the deepest are left out."""
     fields = sorted(_fields(documents, type_of, "", _DEEPEST, likely_maps), key=lambda field: field.name.count("."))
-    return sorted(fields[:MOST_FIELDS], key=lambda field: field.name.split("."))
+    return sorted(fields[:MAX_FIELDS], key=lambda field: field.name.split("."))
 
 
 def _fields(
@@ -98,5 +98,5 @@ def key_patterns(keys: Collection[str], depth: int = 1) -> dict[str, list[str]]:
 def _shared_words(counts: Counter[str]) -> set[str]:
     words = _words(counts, most_alike=1)
     # So many that they are more likely people or tenants than kinds of key, unless each leads a good share.
-    least = 2 if len(words) <= MOST_PREFIXES else max(2, 2 * counts.total() / MOST_PREFIXES)
+    least = 2 if len(words) <= MAX_PREFIXES else max(2, 2 * counts.total() / MAX_PREFIXES)
     return {word for word in words if counts[word] >= least}

@@ -13,7 +13,7 @@ from assay_runtime.limits import MAX_CALLS_PER_TURN, MAX_STATEMENT_BYTES
 from assay_runtime.operations import Operation
 
 # Less time than this counts as none: engines round timeouts to milliseconds, and take zero as no limit.
-LEAST_SECONDS = 0.01
+MIN_SECONDS = 0.01
 
 CONNECTION_CHANGED = Denial(
     reason=DenialReason.DENIAL_REASON_CONNECTION_CHANGED,
@@ -112,7 +112,7 @@ def _too_many_calls(case: Case) -> Denial | None:
 
 
 def _deadline(case: Case) -> Denial | None:
-    late = case.run_seconds_left < LEAST_SECONDS and case.call.operation != Operation.REPORT_COMPOSE
+    late = case.run_seconds_left < MIN_SECONDS and case.call.operation != Operation.REPORT_COMPOSE
     return OUT_OF_TIME[DenialReason.DENIAL_REASON_DEADLINE] if late else None
 
 
@@ -142,7 +142,7 @@ def _statement_budget(case: Case) -> Denial | None:
 
 
 def _database_time_budget(case: Case) -> Denial | None:
-    spent = case.database_seconds_left < LEAST_SECONDS
+    spent = case.database_seconds_left < MIN_SECONDS
     return OUT_OF_TIME[DenialReason.DENIAL_REASON_DATABASE_TIME_BUDGET] if spent else None
 
 

@@ -21,7 +21,6 @@ from assay_gate.journal import Journal
 from assay_gate.leases import Lease, Leases
 from assay_gate.outcomes import Ending
 from assay_gate.proposal import Proposal, describe
-from assay_gate.refusals import draining
 from assay_proto.internal.v1.action_pb2 import Action
 from assay_proto.internal.v1.catalog_pb2 import CatalogFacts
 from assay_proto.internal.v1.executor_service_pb2 import Go, Offer
@@ -30,7 +29,7 @@ from assay_proto.internal.v1.gate_service_pb2 import CallRequest, LocalCall, Set
 from assay_proto.internal.v1.grant_pb2 import Grant, GrantKind, GrantPhase, Intent
 from assay_proto.v1.result_pb2 import Denial
 from assay_runtime.convoy import in_convoys
-from assay_runtime.errors import not_found
+from assay_runtime.errors import not_found, stopping
 from assay_runtime.faults import fault_point
 from assay_runtime.retry import patiently
 
@@ -42,7 +41,7 @@ STORE_SECONDS = 15.0
 
 class Gate:
     def __init__(self, journal: Journal, leases: Leases, connections: Connections, executor: grpc.aio.Channel) -> None:
-        self.draining = False
+        self.stopping = False
         # By grant. They never change, so any replica may remember them.
         self.terms: LRUCache[str, Terms] = LRUCache(4096)
         self._journal = journal
@@ -75,8 +74,8 @@ class Gate:
                     grant = Grant(kind=GrantKind.GRANT_KIND_LATE, terms=terms, run_id=grant_id, phase=closed)
                     return await self._call_once(grant, call, asyncio.Event())
                 case busy:
-                    if self.draining:
-                        raise draining()
+                    if self.stopping:
+                        raise stopping()
                     await patiently(partial(self._leases.outwait, grant_id, busy, recorded), STORE_SECONDS)
 
     async def call_alone(

@@ -10,16 +10,16 @@ from assay_proto.internal.v1.gate_service_pb2 import Settlement
 from assay_proto.v1.audit_service_pb2 import Record, RecordKind
 from assay_proto.v1.result_pb2 import DenialReason, Outcome
 from assay_runtime.operations import Operation
-from assay_runtime.telemetry import Counter, Histogram, measuring, word, words
+from assay_runtime.telemetry import Counter, Histogram, label, labels, measuring
 
 log = structlog.get_logger()
 
 WRITE_FAILURES = Counter("assay.audit.write_failures", "{failure}", "Attempts to commit to the audit that failed.")
 
 _CALLS = Counter(
-    "assay.calls", "{call}", "Calls settled.", operation=[each.value for each in Operation], outcome=words(Outcome)
+    "assay.calls", "{call}", "Calls settled.", operation=[each.value for each in Operation], outcome=labels(Outcome)
 )
-_DENIALS = Counter("assay.denials", "{call}", "Calls denied.", reason=words(DenialReason))
+_DENIALS = Counter("assay.denials", "{call}", "Calls denied.", reason=labels(DenialReason))
 _REPAIRS = Counter("assay.repairs", "{repair}", "Repairs charged to runs for statements that were wrong.")
 _DATABASE_TIME = Histogram("assay.database.time", "s", "How long each call kept its database busy.")
 
@@ -35,12 +35,12 @@ def committed(accounts: Iterable[Account]) -> None:
 def log_settlement(call: asyncio.Task[Settlement]) -> None:
     """A call that went well is in the audit alone."""
     if not call.cancelled() and not call.exception() and (settlement := call.result()).outcome != Outcome.OUTCOME_OK:
-        denial = {"reason": word(DenialReason, settlement.denial.reason)} if settlement.HasField("denial") else {}
-        log.info("call answered", outcome=word(Outcome, settlement.outcome), **denial)
+        denial = {"reason": label(DenialReason, settlement.denial.reason)} if settlement.HasField("denial") else {}
+        log.info("call answered", outcome=label(Outcome, settlement.outcome), **denial)
 
 
 def _count(record: Record, connection: str) -> None:
-    _CALLS.add(operation=record.operation, outcome=word(Outcome, record.outcome))
+    _CALLS.add(operation=record.operation, outcome=label(Outcome, record.outcome))
     if record.outcome == Outcome.OUTCOME_DENIED:
         _DENIALS.add(reason=record.reason.removeprefix("DENIAL_REASON_").lower())
     if record.database_seconds:  # and so the connection is one that an executor has

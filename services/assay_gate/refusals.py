@@ -1,8 +1,6 @@
 """Requests that the gate turns away without a decision or a record."""
 
-import grpc
-
-from assay_runtime.errors import Refusal, invalid
+from assay_runtime.errors import invalid
 
 MAX_NAME_CHARACTERS = 256
 
@@ -12,7 +10,3 @@ def require_name(field: str, text: str) -> str:
     if not (0 < len(text) <= MAX_NAME_CHARACTERS and text.isprintable()):
         raise invalid(f"{field} must be 1 to {MAX_NAME_CHARACTERS} printable characters.")
     return text
-
-
-def draining() -> Refusal:
-    return Refusal(grpc.StatusCode.UNAVAILABLE, "DRAINING", "This gate is stopping. Ask again.")

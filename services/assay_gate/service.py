@@ -40,7 +40,7 @@ async def serve(site: Site) -> AsyncIterator[None]:
         async def drain() -> None:
             nonlocal grace_ends
             grace_ends = time.monotonic() + site.config.current.grace
-            gate.draining = audit.draining = True
+            gate.stopping = audit.stopping = True
 
         async def retain() -> None:
             await remove_old_chains(store, site.config.current.retention.audit)

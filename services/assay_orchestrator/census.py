@@ -15,7 +15,7 @@ from assay_runtime.settings.runs import ProgressSettings
 from assay_runtime.site import Site
 from assay_runtime.store import Now, Store
 from assay_runtime.tasks import repeat
-from assay_runtime.telemetry import Gauge, measuring, word
+from assay_runtime.telemetry import Gauge, label, measuring
 
 _SECONDS = 2.0
 
@@ -66,7 +66,7 @@ async def keep(site: Site, store: Store) -> None:
 
 def _runs() -> list[tuple[float, dict[str, str]]]:
     return [
-        (number, {"state": word(RunState, state), "progress": word(ProgressState, progress)})
+        (number, {"state": label(RunState, state), "progress": label(ProgressState, progress)})
         for census in _latest
         for (state, progress), number in census.runs.items()
     ]

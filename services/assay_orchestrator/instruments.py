@@ -6,16 +6,16 @@ from assay_orchestrator.fold import FINISHED, State
 from assay_proto.internal.v1.ledger_pb2 import Entry
 from assay_proto.v1.event_pb2 import Event, NudgeKind
 from assay_proto.v1.run_pb2 import RunState, StopReason, Verdict
-from assay_runtime.telemetry import Counter, Histogram, measuring, word, words
+from assay_runtime.telemetry import Counter, Histogram, label, labels, measuring
 
-_FINISHED = [word(RunState, state) for state in sorted(FINISHED)]
+_FINISHED = [label(RunState, state) for state in sorted(FINISHED)]
 
-_ENDED = Counter("assay.runs.ended", "{run}", "Runs that ended.", state=_FINISHED, verdict=words(Verdict))
-_STOPS = Counter("assay.runs.stops", "{run}", "Why runs ended.", reason=words(StopReason))
+_ENDED = Counter("assay.runs.ended", "{run}", "Runs that ended.", state=_FINISHED, verdict=labels(Verdict))
+_STOPS = Counter("assay.runs.stops", "{run}", "Why runs ended.", reason=labels(StopReason))
 _DURATION = Histogram("assay.run.duration", "s", "How long a run was driven, in all.")
 _WAIT = Histogram("assay.queue.wait", "s", "How long a run was queued before a replica claimed it.")
 _TAKEOVERS = Counter("assay.takeovers", "{run}", "Runs claimed after their driver died or lost its lease.")
-_NUDGES = Counter("assay.nudges", "{nudge}", "Times that a model was told to do otherwise.", kind=words(NudgeKind))
+_NUDGES = Counter("assay.nudges", "{nudge}", "Times that a model was told to do otherwise.", kind=labels(NudgeKind))
 _TOKENS = Counter("assay.tokens", "{token}", "Tokens that runs spent.", type=("input", "cached", "output"))
 _COST = Counter("assay.cost", "{USD}", "What runs spent on the model, in US dollars.")
 
@@ -32,10 +32,10 @@ def committed(state: State, entries: Sequence[Entry]) -> None:
             case "turn_taken":
                 _count_turn(event, _before(state, event))
             case "nudged" | "call_settled" if kind := event.nudged.kind or event.call_settled.nudge.kind:
-                _NUDGES.add(kind=word(NudgeKind, kind))
+                _NUDGES.add(kind=label(NudgeKind, kind))
             case "ended":
-                _ENDED.add(state=word(RunState, event.ended.state), verdict=word(Verdict, event.ended.verdict))
-                _STOPS.add(reason=word(StopReason, event.ended.stop_reason))
+                _ENDED.add(state=label(RunState, event.ended.state), verdict=label(Verdict, event.ended.verdict))
+                _STOPS.add(reason=label(StopReason, event.ended.stop_reason))
                 _DURATION.record(event.usage.run_seconds)
 
 

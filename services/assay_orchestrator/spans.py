@@ -13,7 +13,7 @@ from assay_proto.v1.event_pb2 import NudgeKind
 from assay_proto.v1.result_pb2 import DenialReason, FailureKind, Outcome
 from assay_proto.v1.run_pb2 import Run, RunState, StopReason, Verdict
 from assay_runtime import telemetry
-from assay_runtime.telemetry import word
+from assay_runtime.telemetry import label
 
 log = structlog.get_logger()
 
@@ -53,18 +53,18 @@ async def perform(call: tools.Call) -> Answer:
     with telemetry.span(f"execute_tool {name}", about) as span:
         answer = await tools.perform(call)
         settled = answer.settled
-        span.note({"assay.outcome": word(Outcome, settled.outcome)})
+        span.note({"assay.outcome": label(Outcome, settled.outcome)})
         if settled.denial.reason:
-            span.note({"error.type": word(DenialReason, settled.denial.reason)})
+            span.note({"error.type": label(DenialReason, settled.denial.reason)})
         elif settled.failure.kind:
-            span.note({"error.type": word(FailureKind, settled.failure.kind)})
+            span.note({"error.type": label(FailureKind, settled.failure.kind)})
         elif settled.nudge.kind:
-            span.note({"error.type": word(NudgeKind, settled.nudge.kind)})
+            span.note({"error.type": label(NudgeKind, settled.nudge.kind)})
         return answer
 
 
 def _standing(run: Run) -> dict[str, str]:
-    standing = {"state": word(RunState, run.state)}
+    standing = {"state": label(RunState, run.state)}
     if run.state in FINISHED:
-        standing |= {"stop_reason": word(StopReason, run.stop_reason), "verdict": word(Verdict, run.verdict)}
+        standing |= {"stop_reason": label(StopReason, run.stop_reason), "verdict": label(Verdict, run.verdict)}
     return standing

@@ -35,7 +35,7 @@ async def test_no_id_address_or_value_leaves_a_key_or_a_hash():
 async def test_a_scan_that_stops_early_gives_no_count(monkeypatch):
     admin(3).mset({f"app:job:{n}": 1 for n in range(3000)})
     assert count((await schema(url(3) + "?depth=2"))["app:job:*"]) == 3000
-    monkeypatch.setattr(engine, "MOST_KEYS", 10)
+    monkeypatch.setattr(engine, "MAX_KEYS", 10)
     jobs = (await schema(url(3)))["app:*"]
     assert (count(jobs), "only part of the keys" in jobs.note) == (None, True)
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assay_executor.sampling import MOST_FIELDS, infer_fields, key_patterns
+from assay_executor.sampling import MAX_FIELDS, infer_fields, key_patterns
 
 PEOPLE = ["".join(letters) for letters in product("bcdfgh", "aeiou", "klmnp")]
 
@@ -38,7 +38,7 @@ def test_depth_and_width_are_bounded():
         deep = {"a": deep}
     assert len(infer_fields([deep])) == 6
     names = [field.name for field in infer_fields([{name: dict.fromkeys(PEOPLE[:9], 1) for name in PEOPLE}])]
-    assert len(names) == MOST_FIELDS
+    assert len(names) == MAX_FIELDS
     assert set(PEOPLE) < set(names)
 
 

@@ -10,7 +10,7 @@ from assay_runtime.settings import Config
 from assay_runtime.settings.runs import ProgressSettings
 from assay_runtime.site import Site
 from assay_runtime.store import Store
-from assay_runtime.telemetry import word
+from assay_runtime.telemetry import label
 
 # Stored state and progress, seconds of quiet, and seconds of lease left.
 STORED = [
@@ -47,7 +47,7 @@ async def store(store_url):
 
 async def test_counts_unfinished_runs_as_they_stand_now(store):
     found = await store.read(lambda db: census.count(db, ProgressSettings()))
-    assert {(word(RunState, s), word(ProgressState, p)): n for (s, p), n in found.runs.items() if n} == {
+    assert {(label(RunState, s), label(ProgressState, p)): n for (s, p), n in found.runs.items() if n} == {
         ("queued", "none"): 2,
         ("running", "progressing"): 1,
         ("running", "warning"): 1,

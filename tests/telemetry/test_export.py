@@ -100,9 +100,9 @@ def test_a_collector_that_is_down_is_logged_without_its_address(monkeypatch):
     assert "planted" not in json.dumps(lines)
 
 
-@pytest.mark.parametrize(("value", "word"), [(Outcome.OUTCOME_DENIED, "denied"), (99, "other")])
-def test_an_enums_value_as_a_label(value, word):
-    assert telemetry.word(Outcome, value) == word
+@pytest.mark.parametrize(("value", "label"), [(Outcome.OUTCOME_DENIED, "denied"), (99, "other")])
+def test_an_enums_value_as_a_label(value, label):
+    assert telemetry.label(Outcome, value) == label
 
 
 def test_a_disabled_sdk_serves_none_of_our_metrics(monkeypatch):

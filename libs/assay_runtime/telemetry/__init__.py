@@ -4,7 +4,7 @@ Neither holds a credential, a prompt, a statement or a row: attributes are ids, 
 from the operator's settings. An error is known by its type, never by its message.
 """
 
-from assay_runtime.telemetry.metrics import Counter, Gauge, Histogram, measuring, word, words
+from assay_runtime.telemetry.metrics import Counter, Gauge, Histogram, label, labels, measuring
 from assay_runtime.telemetry.rpc import Metadata, calling, client_interceptors, metadata, served
 from assay_runtime.telemetry.spans import Span, span, trace_ids, traceparent
 from assay_runtime.telemetry.switch import configured
@@ -18,12 +18,12 @@ __all__ = [
     "calling",
     "client_interceptors",
     "configured",
+    "label",
+    "labels",
     "measuring",
     "metadata",
     "served",
     "span",
     "trace_ids",
     "traceparent",
-    "word",
-    "words",
 ]

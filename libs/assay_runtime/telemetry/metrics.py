@@ -26,14 +26,14 @@ def measuring() -> bool:
     return _meter is not None
 
 
-def word(enum: Any, value: int) -> str:
+def label(enum: Any, value: int) -> str:
     """A proto enum's value as a label: RUN_STATE_QUEUED is "queued". One from a newer neighbour is "other"."""
     name: str = enum.Name(value) if value in enum.DESCRIPTOR.values_by_number else "other"
     return name.removeprefix(enum.Name(0).removesuffix("UNSPECIFIED")).lower()
 
 
-def words(enum: Any) -> list[str]:
-    return [word(enum, value) for value in enum.values() if value]
+def labels(enum: Any) -> list[str]:
+    return [label(enum, value) for value in enum.values() if value]
 
 
 class _Instrument:

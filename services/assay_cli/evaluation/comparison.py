@@ -15,9 +15,9 @@ Column = tuple[Value, ...]
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]{1,3})?")
 _MIDNIGHT = re.compile(r"(\d{4}-\d\d-\d\d)[ T]00:00:00(\.0+)?(Z|[-+]\d\d(:\d\d)?)?")
 _EXACT = Context(prec=MAX_PREC, rounding=ROUND_HALF_UP)
-_FEWEST_PLACES = 2
+_MIN_PLACES = 2
 # A sum of floats differs in its last digits with the order of its terms.
-_MOST_DIGITS = 11
+_MAX_DIGITS = 11
 
 
 class Grade(StrEnum):
@@ -69,7 +69,7 @@ def _value(text: str) -> Value:
 
 def _rounded_alike(*columns: Column) -> list[Column]:
     """To the decimal places of the one that has fewer."""
-    step = Decimal(1).scaleb(-max(_FEWEST_PLACES, min(map(_places, columns))))
+    step = Decimal(1).scaleb(-max(_MIN_PLACES, min(map(_places, columns))))
     return [
         tuple(_EXACT.quantize(value, step) if isinstance(value, Decimal) else value for value in column)
         for column in columns
@@ -79,4 +79,4 @@ def _rounded_alike(*columns: Column) -> list[Column]:
 def _places(column: Column) -> int:
     numbers = [value for value in column if isinstance(value, Decimal)] or [Decimal(0)]
     written = max(-int(number.as_tuple().exponent) for number in numbers)
-    return min(written, _MOST_DIGITS - 1 - max(map(abs, numbers)).adjusted())
+    return min(written, _MAX_DIGITS - 1 - max(map(abs, numbers)).adjusted())

@@ -10,7 +10,7 @@ from assay_proto.v1.run_service_pb2 import CallToolResponse
 
 OBJECTIVE = "A coding agent's questions, over MCP"
 # Each run follows up the one before, so that evidence ids keep their meaning, until there are this many.
-_MOST_EVIDENCE = 500
+_MAX_EVIDENCE = 500
 
 
 class Sitting:
@@ -51,6 +51,6 @@ class Sitting:
                 mode=Mode.MODE_AGENT,
                 workflow=self._workflow,
                 proposer=Proposer.PROPOSER_CALLER,
-                parent_run_id=earlier.id if earlier and 0 < len(earlier.evidence) < _MOST_EVIDENCE else "",
+                parent_run_id=earlier.id if earlier and 0 < len(earlier.evidence) < _MAX_EVIDENCE else "",
             )
         return self._run

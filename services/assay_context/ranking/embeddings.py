@@ -14,7 +14,7 @@ from assay_runtime.errors import SetupError
 
 Vectors = NDArray[np.float32]
 
-_MOST_TOKENS = 128
+_MAX_TOKENS = 128
 _FILES = ["tokenizer.json", "model.onnx", "onnx/model.onnx"]
 
 
@@ -41,7 +41,7 @@ class Embedder:
                 f"context.embeddings: {model!r} is not a folder or a reachable hub model with tokenizer.json and"
                 f" model.onnx or onnx/model.onnx ({type(error).__name__})."
             ) from None
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
+        self._tokenizer.enable_truncation(_MAX_TOKENS)
         self._tokenizer.enable_padding()
         # Tells models apart by what they compute, whatever they are called.
         self.identity = sha256(self.embed(["the order lines of a customer"]).round(2).tobytes()).hexdigest()

@@ -31,8 +31,8 @@ _OPERATORS = frozenset(
         " highest lowest largest smallest top distinct different unique percentage ratio"
     )
 )
-_MOST_WORDS = 200
-_MOST_VARIANTS = 200
+_MAX_WORDS = 200
+_MAX_VARIANTS = 200
 
 
 class Document(NamedTuple):
@@ -86,7 +86,7 @@ class Terms:
         """For each of the question's words that the schema has, how well each entity matches it."""
         words = content_words(question)
         # Of a very long question, the words that the schema has are the ones to keep.
-        kept = sorted(dict.fromkeys(words), key=lambda word: stem(word) not in self._ids)[:_MOST_WORDS]
+        kept = sorted(dict.fromkeys(words), key=lambda word: stem(word) not in self._ids)[:_MAX_WORDS]
         variants = {stem(word): self._variants(word) for word in kept}
         for pair in pairwise(words):
             if (joined := stem("".join(pair))) in self._ids:
@@ -113,7 +113,7 @@ class Terms:
         if not term.isdigit():
             # The stem of `orderlines` is `orderlin`, though that of `lines` is `line`.
             inside = re.sub("e$", "(?:e|$)", re.escape(term))
-            for match in islice(re.finditer(inside, self._text, re.MULTILINE), _MOST_VARIANTS if len(term) >= 4 else 0):
+            for match in islice(re.finditer(inside, self._text, re.MULTILINE), _MAX_VARIANTS if len(term) >= 4 else 0):
                 found[bisect_right(self._offsets, match.start()) - 1] = _INSIDE
             for length in range(3, min(len(term), 20)):
                 if word[:length] in self._ids:

@@ -15,7 +15,7 @@ from assay_proto.v1.result_pb2 import Column, Result
 from assay_sql.dialects.mysql import MYSQL
 from assay_sql.tokens import Kind, tokenize
 
-MOST_NAMED = 12
+MAX_NAMED = 12
 _GRANT = re.compile(r"(?s)GRANT (.+?) ON (.+?) TO ")
 _COLUMN_LIST = re.compile(r" \((?:`[^`]*`|[^`)])*\)")
 _READING = {"USAGE", "SELECT", "SHOW VIEW", "SHOW DATABASES", "PROCESS"}
@@ -55,8 +55,8 @@ def _findings(link: Link) -> Iterator[tuple[str, str]]:
             privileges.update(name.strip() for name in _COLUMN_LIST.sub("", grant[1]).split(","))
             privileges.update(["GRANT OPTION"] * (" WITH GRANT OPTION" in line))
     excess = {place: sorted(privileges - _READING) for place, privileges in held.items() if privileges - _READING}
-    for place, names in list(excess.items())[:MOST_NAMED]:
-        listed = ", ".join(names[:MOST_NAMED]) + (" and more" if names[MOST_NAMED:] else "")
+    for place, names in list(excess.items())[:MAX_NAMED]:
+        listed = ", ".join(names[:MAX_NAMED]) + (" and more" if names[MAX_NAMED:] else "")
         yield "warning", f"The user has {listed} on {place}, which reading does not need."
     if not excess:
         yield "ok", "The user can only read."

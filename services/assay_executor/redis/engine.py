@@ -20,7 +20,7 @@ from assay_proto.v1 import result_pb2 as kinds
 from assay_proto.v1.limits_pb2 import Limits
 from assay_proto.v1.schema_pb2 import Entity, Server
 
-MOST_KEYS = 20_000
+MAX_KEYS = 20_000
 SAMPLED_KEYS = 20
 _SCAN_STEP = 1000
 _HASH_FIELDS = 100
@@ -67,7 +67,7 @@ class RedisSession(Survey):
         while True:
             cursor, found = await self._client.scan(cursor, count=_SCAN_STEP)
             keys |= {as_text(key): key for key in cast("list[bytes]", found)}
-            if not cursor or len(keys) >= MOST_KEYS or time.monotonic() > end:
+            if not cursor or len(keys) >= MAX_KEYS or time.monotonic() > end:
                 return keys, not cursor
 
     async def _sample(self, entity: Entity, keys: list[bytes]) -> None:

@@ -13,8 +13,8 @@ from assay_runtime.errors import SetupError
 from assay_runtime.settings import data_folder
 from assay_runtime.settings.audit import AuditSettings
 
-LEAST_BYTES = 32
-MOST_BYTES = 4096
+MIN_BYTES = 32
+MAX_BYTES = 4096
 
 
 class Key:
@@ -29,12 +29,12 @@ class Key:
             if not settings.key_file and not path.exists():
                 _create(path)
             with path.open("rb") as file:
-                secret = file.read(MOST_BYTES + 1)
+                secret = file.read(MAX_BYTES + 1)
         except OSError as error:
             raise SetupError(f"audit.key_file: cannot use {path}: {error.strerror}.") from None
-        if len(secret) > MOST_BYTES or len(secret.strip()) < LEAST_BYTES:
+        if len(secret) > MAX_BYTES or len(secret.strip()) < MIN_BYTES:
             raise SetupError(
-                f"audit.key_file: expected {LEAST_BYTES} to {MOST_BYTES} bytes in {path}, "
+                f"audit.key_file: expected {MIN_BYTES} to {MAX_BYTES} bytes in {path}, "
                 "such as the output of `openssl rand -hex 32`."
             )
         return cls(secret.strip())

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from assay_gate.audit.key import Key
 from assay_gate.audit.verify import verify
-from assay_gate.refusals import draining, require_name
+from assay_gate.refusals import require_name
 from assay_gate.tables import records
 from assay_proto.v1.audit_service_pb2 import (
     Decision,
@@ -22,7 +22,7 @@ from assay_proto.v1.audit_service_pb2 import (
     WatchRecordsRequest,
     WatchRecordsResponse,
 )
-from assay_runtime.errors import invalid, not_found
+from assay_runtime.errors import invalid, not_found, stopping
 from assay_runtime.paging import page_position, page_size, page_token
 from assay_runtime.store import Store
 
@@ -31,7 +31,7 @@ POLL_SECONDS = 0.25
 PAGE_BYTES = 3 * 2**20
 # How many ids a watch looks through in one read.
 WATCH_STRIDE = 500
-MOST_CONNECTIONS = 10_000
+MAX_CONNECTIONS = 10_000
 
 _WRITERS = sa.text(Path(__file__).with_name("writers.sql").read_text())
 _READ = sa.select(records.c.micros, records.c.id, records.c.body, records.c.mac)
@@ -41,7 +41,7 @@ class Audit:
     def __init__(self, store: Store, key: Key) -> None:
         self._store = store
         self._key = key
-        self.draining = False
+        self.stopping = False
 
     async def ListRecords(self, request: ListRecordsRequest) -> ListRecordsResponse:
         size = page_size(request.page_size, default=100, most=1000)
@@ -69,7 +69,7 @@ class Audit:
         yield WatchRecordsResponse(cursor=page_token(cursor))
         while True:
             horizon = await self._horizon(cursor)
-            while cursor < horizon and not self.draining:
+            while cursor < horizon and not self.stopping:
                 end = min(cursor + WATCH_STRIDE, horizon)
                 for row in await self._rows(query.where(records.c.id > cursor, records.c.id <= end)):
                     yield WatchRecordsResponse(record=_record(row), cursor=page_token(row.id))
@@ -97,8 +97,8 @@ class Audit:
         return highest
 
     async def _pause(self, seconds: float) -> None:
-        if self.draining:
-            raise draining()
+        if self.stopping:
+            raise stopping()
         await asyncio.sleep(seconds)
 
     async def _rows(self, query: sa.Executable) -> Sequence[sa.Row[*tuple[Any, ...]]]:
@@ -111,8 +111,8 @@ def _conditions(wanted: RecordFilter) -> list[sa.ColumnElement[bool]]:
         for name in ("actor", "connection", "run_id")
         if getattr(wanted, name)
     ]
-    if len(wanted.connections) > MOST_CONNECTIONS:
-        raise invalid(f"filter.connections may name {MOST_CONNECTIONS:,} at most.")
+    if len(wanted.connections) > MAX_CONNECTIONS:
+        raise invalid(f"filter.connections may name {MAX_CONNECTIONS:,} at most.")
     if wanted.connections:
         conditions.append(records.c.connection.in_([require_name("filter.connections", c) for c in wanted.connections]))
     if wanted.decision == Decision.DECISION_ALLOWED:

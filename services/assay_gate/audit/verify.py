@@ -11,7 +11,7 @@ from assay_proto.v1.audit_service_pb2 import BrokenChain, VerifyRecordsResponse
 from assay_runtime.store import Store
 
 PAGE_SIZE = 500
-MOST_BROKEN = 1000
+MAX_BROKEN = 1000
 
 
 async def verify(store: Store, key: Key, run_id: str) -> VerifyRecordsResponse:
@@ -56,12 +56,12 @@ class _Check:
         emptied = sa.select(grants.c.id).where(grants.c.head.is_not(None), ~_has_records(grants.c.id))
         if self._run_id:
             emptied = emptied.where(grants.c.id == self._run_id)
-        for grant_id in connection.scalars(emptied.limit(MOST_BROKEN - len(self.response.broken))):
+        for grant_id in connection.scalars(emptied.limit(MAX_BROKEN - len(self.response.broken))):
             self.response.chain_count += 1
             self.response.broken.append(BrokenChain(grant_id=grant_id, sequence=1, problem="Every record is missing."))
 
     def _end_chain(self, connection: sa.Connection) -> None:
-        if self._walk is None or self._last is None or len(self.response.broken) == MOST_BROKEN:
+        if self._walk is None or self._last is None or len(self.response.broken) == MAX_BROKEN:
             return
         broken = self._walk.finish(self._last["head"])
         # Retention may have taken the chain between two pages.

@@ -6,7 +6,7 @@ from assay_orchestrator.api.parts import Parts
 from assay_proto.v1 import access_service_pb2 as api
 from assay_runtime.errors import invalid
 
-_MOST_DAYS = 400
+_MAX_DAYS = 400
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,8 @@ class AccessService:
         return api.GetCallerResponse(subject=caller.subject, groups=caller.groups, roles=caller.roles)
 
     async def GetUsage(self, request: api.GetUsageRequest) -> api.GetUsageResponse:
-        if request.days > _MOST_DAYS:
-            raise invalid(f"days is {request.days:,}, and the limit is {_MOST_DAYS}.")
+        if request.days > _MAX_DAYS:
+            raise invalid(f"days is {request.days:,}, and the limit is {_MAX_DAYS}.")
         caller = self.parts.caller()
         audited = caller.scope("auditor")
         spending = await self.parts.meter.spending(request.days or 1)

@@ -12,8 +12,8 @@ from typing import Any
 from assay_proto.v1.result_pb2 import Result
 
 MARKS = ("bar", "line", "area", "point", "pie")
-MOST_CATEGORIES = 100
-MOST_COLORS = 20
+MAX_CATEGORIES = 100
+MAX_COLORS = 20
 
 Channel = dict[str, Any]
 
@@ -30,15 +30,15 @@ def chart_spec(result: Result, *, title: str, mark: str, x: str, y: str, color: 
         raise ValueError("x and y must be different columns.")
 
     if mark == "bar" and _all(result, across, _number) and not _all(result, up, _number):
-        encoding = {"x": _measure(result, across), "y": _category(result, up, MOST_CATEGORIES)}
+        encoding = {"x": _measure(result, across), "y": _category(result, up, MAX_CATEGORIES)}
     elif mark == "pie":
-        encoding = {"theta": _measure(result, up), "color": _category(result, across, MOST_COLORS)}
+        encoding = {"theta": _measure(result, up), "color": _category(result, across, MAX_COLORS)}
         if any(float(text) < 0 for text in _texts(result, up)):
             raise ValueError("A pie cannot show negative values. Use a bar.")
     else:
         encoding = {"x": _axis(result, across, mark), "y": _measure(result, up)}
     if shade is not None:
-        encoding.setdefault("color", _category(result, shade, MOST_COLORS))
+        encoding.setdefault("color", _category(result, shade, MAX_COLORS))
 
     heading = {"text": _line(title), "anchor": "start"}
     if result.truncated:
@@ -73,7 +73,7 @@ def _axis(result: Result, column: int, mark: str) -> Channel:
         return _channel(result, column, "quantitative", scale={"zero": False}, axis={"format": "~f"})
     if mark != "bar" and _all(result, column, datetime.fromisoformat):
         return _channel(result, column, "temporal", scale={"type": "utc"})
-    return _category(result, column, MOST_CATEGORIES) | {"axis": {"labelAngle": -35}}
+    return _category(result, column, MAX_CATEGORIES) | {"axis": {"labelAngle": -35}}
 
 
 def _measure(result: Result, column: int) -> Channel:

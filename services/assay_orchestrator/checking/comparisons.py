@@ -19,7 +19,7 @@ from assay_orchestrator.checking.tallies import cut_short, row_sets
 from assay_orchestrator.checking.units import PERCENT, TIMES
 
 # With more columns or named rows than this, some pair would give any figure.
-MOST_COLUMNS, MOST_ROWS = 6, 3
+MAX_COLUMNS, MAX_ROWS = 6, 3
 # "15% of its orders" is no share of the column. Names are struck out with _.
 _OF_ITS_OWN = re.compile(r" of (?:its|their|(?:the )?_)")
 
@@ -36,7 +36,7 @@ class Operand(NamedTuple):
 def as_comparison(search: Search, given: Set[Cell]) -> Finds:
     """`given` are the cells that the claim's other figures rest on."""
     sheet, number = search.sheet, search.figure.number
-    if number is None or number.ordinal or search.strangers or len(sheet.measures) > MOST_COLUMNS:
+    if number is None or number.ordinal or search.strangers or len(sheet.measures) > MAX_COLUMNS:
         return
     low, high = span(search.figure, number, whole=False)
     precise = (high - low) * 50 < number.value
@@ -65,7 +65,7 @@ def _of_the_same_rows(search: Search, number: Numeral) -> Iterator[tuple[Operand
 def _of_two_rows(search: Search) -> Iterator[tuple[Operand, Operand]]:
     """The first-named and another, or in a series of dates a later and an earlier, by default the one before."""
     named = list(dict.fromkeys(row for each in search.mentions if len(each.rows) == 1 for row in each.rows))
-    if len(named) > MOST_ROWS:
+    if len(named) > MAX_ROWS:
         return
     if all(each.kind < 0 for each in search.mentions):
         dates = sorted(search.sheet.dates.items(), key=lambda item: [part or 0 for part in item[0]], reverse=True)

@@ -17,7 +17,7 @@ from assay_orchestrator.checking.tallies import as_row_count, as_total
 from assay_orchestrator.checking.words import blank
 from assay_proto.v1.report_pb2 import CellReference, Match
 
-MOST_FIGURES = 60
+MAX_FIGURES = 60
 WAYS = (in_dates, in_cells, as_rank, as_row_count, as_total)
 
 _QUOTED = re.compile(r"`([^`]+)`|\"([^\"]+)\"|\u201c([^\u201c\u201d]+)\u201d|(?<!\w)'([^']+)'(?!\w)")
@@ -34,8 +34,8 @@ def match_claim(
     """The figures that were found, and what is wrong with each of the others."""
     labels = [labels_in(text, sheet) for sheet in sheets]
     figures = figures_in(blank(text, _names(text, sheets, labels)))
-    if len(figures) > MOST_FIGURES:
-        return [], [f"The claim has {len(figures)} figures; split it into claims of at most {MOST_FIGURES}."]
+    if len(figures) > MAX_FIGURES:
+        return [], [f"The claim has {len(figures)} figures; split it into claims of at most {MAX_FIGURES}."]
     searches = [_searches(text, figures, sheet, named, question) for sheet, named in zip(sheets, labels, strict=True)]
 
     outcomes: dict[Figure, Found | Objection] = {}

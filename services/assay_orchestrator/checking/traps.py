@@ -15,7 +15,7 @@ from assay_sql.parsing import Unparsed
 _AGGREGATE = re.compile(r"\b(?:sum|count|avg|total)\s*\((?!\s*distinct\b)", re.IGNORECASE)
 _JOIN = re.compile(r"\bjoin\b|\bfrom\s+[\w.\"]++(?:\s+as)?(?:\s+\w++)?\s*,", re.IGNORECASE)
 _NOTHING = re.compile(r"(?:0+(?:\.0*)?)?")
-_MOST_GUESSES = 3
+_MAX_GUESSES = 3
 
 
 def needs_entities(statement: str) -> bool:
@@ -65,6 +65,6 @@ async def _guessed_values(artifact: Artifact, dialect: str) -> list[str]:
         return []
     return [
         f"Nothing matched, and the filter has text that the data may spell differently "
-        f"({', '.join(list(dict.fromkeys(guesses))[:_MOST_GUESSES])}). Unless you have seen these values in a result, "
+        f"({', '.join(list(dict.fromkeys(guesses))[:_MAX_GUESSES])}). Unless you have seen these values in a result, "
         "look at the column's distinct values before you report that there are none."
     ]

@@ -18,7 +18,7 @@ from assay_proto.v1.schema_pb2 import Entity
 from assay_runtime.settings.connection import ConnectionSettings
 
 LEVELS = {"ok": FINDING_LEVEL_OK, "warning": FINDING_LEVEL_WARNING}
-MOST_NAMES = 30
+MAX_NAMES = 30
 
 
 def check_connection(
@@ -78,6 +78,6 @@ def _hiding_findings(exposure: Exposure, entities: Sequence[Entity]) -> Iterator
 
 def _warn(text: str, names: Sequence[tuple[str, ...]]) -> Iterator[Finding]:
     if names:
-        listed = ", ".join(".".join(filter(None, name)) for name in sorted(names)[:MOST_NAMES])
-        more = f" and {len(names) - MOST_NAMES:,} more" if len(names) > MOST_NAMES else ""
+        listed = ", ".join(".".join(filter(None, name)) for name in sorted(names)[:MAX_NAMES])
+        more = f" and {len(names) - MAX_NAMES:,} more" if len(names) > MAX_NAMES else ""
         yield Finding(level=FINDING_LEVEL_WARNING, text=f"{text}: {listed}{more}.")

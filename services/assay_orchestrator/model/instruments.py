@@ -34,7 +34,7 @@ async def observed(name: str, request: Awaitable[Reply | ModelFailure]) -> Reply
     with telemetry.span(f"chat {model}", about, "CLIENT") as span:
         answer = await request
         if isinstance(answer, ModelFailure):
-            about["error.type"] = telemetry.word(StopReason, answer.reason)
+            about["error.type"] = telemetry.label(StopReason, answer.reason)
             span.note(about)
         else:
             usage = answer.usage

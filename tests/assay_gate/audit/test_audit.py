@@ -94,7 +94,7 @@ async def test_verify_finds_each_kind_of_tampering_and_nothing_else(deployment, 
     assert [each.sequence for each in (await gate.verify("cut-mended/False")).broken] == [3]
     assert not (await gate.verify("whole/True")).broken
     assert await status(gate.verify("unknown")) == "NOT_FOUND"
-    monkeypatch.setattr("assay_gate.audit.verify.MOST_BROKEN", 3)
+    monkeypatch.setattr("assay_gate.audit.verify.MAX_BROKEN", 3)
     assert len((await gate.verify()).broken) == 3
 
 
