@@ -62,7 +62,7 @@ def summary(snapshot: GetSnapshotResponse, width: int) -> Iterator[Text]:
     if snapshot.omitted_change_count:
         yield styled((f"  and {snapshot.omitted_change_count:,} more", "note"))
     for entry in snapshot.unmatched_hide_entries:
-        yield from item("!", f"The entry {entry!r} of hide or show matches nothing.", width, "warn")
+        yield from item("!", f"The entry {entry!r} of `hide` matches nothing.", width, "warn")
 
 
 def _name(entity: Entity) -> str:

@@ -61,7 +61,7 @@ class DatabaseService:
         # A large schema takes seconds, in which leases must still be renewed.
         response = await asyncio.to_thread(check_connection, connection, settings, privileges, entities)
         warnings = [
-            f"The entry {entry!r} of hide or show matches nothing." for entry in snapshot.unmatched_hide_entries
+            f"The entry {entry!r} of `hide` matches nothing." for entry in snapshot.unmatched_hide_entries
         ]
         if snapshot.grounding.reason and privileges.HasField("artifact"):
             warnings.append(f"The schema could not be read: {snapshot.grounding.reason}")

@@ -94,7 +94,7 @@ async def handle(call: Call, arguments: Report) -> Answer:
     can_mend = state.run.proposer != Proposer.PROPOSER_PLAYBOOK and not ceiling_reached(state)
     if problems and can_mend and not state.nudges[kind]:
         advice = nudge(kind, unknown=unknown, known=[*call.evidence], problems=problems)
-        return sent_back(advice, f"sent back: {problems[0][1]}", draft=report)
+        return sent_back(advice, problems[0][1], draft=report)
     summary = count + (f", {len(problems)} unsupported" if problems else "")
     settled = CallSettled(outcome=Outcome.OUTCOME_OK, summary=summary, report=report)
     return Answer(settled, f"The report is recorded, with {summary}. The run is over.")

@@ -60,4 +60,4 @@ def test_evidence_that_cannot_be_read_again_is_not_called_unchanged():
 
 def test_a_snapshot_says_what_it_leaves_out():
     shown = text(schema.summary(GetSnapshotResponse(omitted_change_count=1200, unmatched_hide_entries=["a.b"]), 80))
-    assert "and 1,200 more\n  ! The entry 'a.b' of hide or show matches nothing." in shown
+    assert "and 1,200 more\n  ! The entry 'a.b' of `hide` matches nothing." in shown
