@@ -10,7 +10,7 @@ import uvloop
 
 from assay_runtime.tasks import background
 from tests.bench import sides, standard
-from tests.support.postgres import Postgres
+from tests.support.postgres import Postgres, execute
 
 IDLE_SECONDS = 30
 
@@ -49,11 +49,13 @@ async def crowd(store, database, count=1000):
 
 async def endurance(store, database, count=20_000, stages=10):
     sizes = {}
-    async with sides.assay(store, database) as assay:
-        for stage in range(1, stages + 1):
-            seconds = await assay.timed(count // stages, at_once=200)
-            sizes[stage * count // stages] = mebibytes(assay) | {"runs_per_second": round(count / stages / seconds)}
-    return sizes
+    with sides.endpoint() as api_base:
+        async with sides.assay(store, database, api_base) as assay:
+            for stage in range(1, stages + 1):
+                seconds = await assay.timed(count // stages, at_once=200)
+                sizes[stage * count // stages] = mebibytes(assay) | {"runs_per_second": round(count / stages / seconds)}
+    [(stored,)] = execute(store, "SELECT pg_database_size(current_database())")
+    return {"mebibytes": sizes, "stored_bytes_per_run": stored // count}
 
 
 if __name__ == "__main__":

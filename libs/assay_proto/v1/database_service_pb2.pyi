@@ -230,7 +230,7 @@ class GetSnapshotResponse(_message.Message):
     def grounding(self) -> _schema_pb2.Grounding: ...
     @_builtins.property
     def unmatched_hide_entries(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Entries of the connection's `hide` lists that match nothing."""
+        """Entries of the connection's `hide` list that match nothing."""
 
     def __init__(
         self,
