@@ -60,9 +60,7 @@ class DatabaseService:
         entities = await self._entities(name)
         # A large schema takes seconds, in which leases must still be renewed.
         response = await asyncio.to_thread(check_connection, connection, settings, privileges, entities)
-        warnings = [
-            f"The entry {entry!r} of `hide` matches nothing." for entry in snapshot.unmatched_hide_entries
-        ]
+        warnings = [f"The entry {entry!r} of `hide` matches nothing." for entry in snapshot.unmatched_hide_entries]
         if snapshot.grounding.reason and privileges.HasField("artifact"):
             warnings.append(f"The schema could not be read: {snapshot.grounding.reason}")
         response.findings.extend(api.Finding(level=api.FINDING_LEVEL_WARNING, text=text) for text in warnings)
