@@ -1,5 +1,6 @@
 BIN := .venv/bin
-PYTHON ?= python3
+PYTHON_VERSION := $(shell cat .python-version)
+PYTHON ?= python$(PYTHON_VERSION)
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt --editable
 
 # Every branch of these must be covered.
@@ -49,10 +50,13 @@ bench: .venv/ready
 	$(BIN)/python -m tests.bench
 
 constraints: .venv/ready
-	$(BIN)/uv pip compile --quiet --all-extras --universal --python-version 3.11 --no-header --no-annotate \
-		pyproject.toml --output-file constraints.txt
+	$(BIN)/uv pip compile --quiet --upgrade --all-extras --universal --python-version $(PYTHON_VERSION) \
+		--no-header --no-annotate pyproject.toml --output-file constraints.txt
 
-.venv/ready: pyproject.toml constraints.txt
-	test -x $(BIN)/uv || ($(PYTHON) -m venv .venv && $(BIN)/pip install --quiet --constraint constraints.txt uv)
+$(BIN)/uv: .python-version
+	$(PYTHON) -m venv --clear .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt uv
+
+.venv/ready: pyproject.toml constraints.txt $(BIN)/uv
 	$(INSTALL) '.[dev]'
 	touch $@

@@ -1,7 +1,6 @@
 # From the top of the repository: docker build -f deploy/Dockerfile -t assay .
 
-# 3.13 is the first Python to heed PYTHON_CPU_COUNT, by which the chart bounds a pod's worker processes.
-ARG BASE=python:3.13-slim
+ARG BASE=python:3.14-slim
 
 FROM $BASE AS build
 ARG EXTRAS=charts,mongodb,mysql,oracle,redis,sqlserver

@@ -110,7 +110,7 @@ class Client:
     async def get(self, run_id: str) -> Run:
         return (await self._transport.patiently(self.run_service.GetRun, run_api.GetRunRequest(run_id=run_id))).run
 
-    async def watch(self, run_id: str, after_sequence: int = 0) -> AsyncGenerator[Event, None]:
+    async def watch(self, run_id: str, after_sequence: int = 0) -> AsyncGenerator[Event]:
         """Each event once and in order, across reconnections, until the run ends."""
         while True:
             request = run_api.WatchRunRequest(run_id=run_id, after_sequence=after_sequence, batched=True)
@@ -140,7 +140,7 @@ class Client:
         verdict: Verdict.ValueType = Verdict.VERDICT_UNSPECIFIED,
         material_progress: ProgressState.ValueType = ProgressState.PROGRESS_STATE_UNSPECIFIED,
         page_size: int = 0,
-    ) -> AsyncGenerator[Run, None]:
+    ) -> AsyncGenerator[Run]:
         """Newest first, without their reports and evidence."""
         request = run_api.ListRunsRequest(
             connection=connection,
@@ -219,9 +219,7 @@ class Client:
         request = database_api.GetSnapshotRequest(connection=connection)
         return await self._transport.patiently(self.database_service.GetSnapshot, request)
 
-    async def entities(
-        self, *, connection: str = "", search: str = "", page_size: int = 0
-    ) -> AsyncGenerator[Entity, None]:
+    async def entities(self, *, connection: str = "", search: str = "", page_size: int = 0) -> AsyncGenerator[Entity]:
         request = database_api.ListEntitiesRequest(connection=connection, search=search, page_size=page_size)
         async for page in self._transport.pages(self.database_service.ListEntities, request):
             for entity in page.entities:
@@ -243,7 +241,7 @@ class Client:
 
     async def records(
         self, where: audit_api.RecordFilter | None = None, *, oldest_first: bool = False, page_size: int = 0
-    ) -> AsyncGenerator[audit_api.Record, None]:
+    ) -> AsyncGenerator[audit_api.Record]:
         request = audit_api.ListRecordsRequest(filter=where, oldest_first=oldest_first, page_size=page_size)
         async for page in self._transport.pages(self.audit_service.ListRecords, request):
             for record in page.records:
@@ -251,7 +249,7 @@ class Client:
 
     async def watch_records(
         self, where: audit_api.RecordFilter | None = None, cursor: str = ""
-    ) -> AsyncGenerator[audit_api.WatchRecordsResponse, None]:
+    ) -> AsyncGenerator[audit_api.WatchRecordsResponse]:
         """New records without end, across reconnections. A response with no record says that the watch has begun."""
         while True:
             request = audit_api.WatchRecordsRequest(filter=where, cursor=cursor)

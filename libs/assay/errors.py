@@ -12,7 +12,7 @@ class AssayError(Exception):
     `reason` is stable and for programs, such as NO_MODEL; `message` is for people.
     """
 
-    def __init__(self, code: "grpc.StatusCode", reason: str, message: str) -> None:
+    def __init__(self, code: grpc.StatusCode, reason: str, message: str) -> None:
         super().__init__(code, reason, message)
         self.code = code
         self.reason = reason

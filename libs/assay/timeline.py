@@ -97,7 +97,7 @@ def _call(call: ToolCall) -> str:
     """The tool, and its first argument where that is a name, a list of names or a statement."""
     try:
         arguments = json.loads(call.arguments)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return call.tool
     first = next(iter(arguments.values()), "") if isinstance(arguments, dict) else ""
     values = first if isinstance(first, list) else [first]

@@ -8,7 +8,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from copy import copy
 from functools import partial
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import grpc
 
@@ -16,9 +16,6 @@ from assay.addresses import is_local
 from assay.channels import channel_options
 from assay.errors import AssayError
 from assay.tls import Certificates, RenewingChannel
-
-Request = TypeVar("Request")
-Response = TypeVar("Response")
 
 # The server bounds what it sends. Without pings, a stream from a frozen replica would look like a quiet run for ever.
 _OPTIONS = channel_options(message_bytes=-1, ping_ms=5000)
@@ -69,7 +66,9 @@ class Transport:
         except TimeoutError:
             raise self._unreachable() from None
 
-    async def once(self, method: Callable[[Request], Awaitable[Response]], request: Request) -> Response:
+    async def once[Request, Response](
+        self, method: Callable[[Request], Awaitable[Response]], request: Request
+    ) -> Response:
         """For what must not be done twice: wait for a server, and then ask it one time."""
         if self.channel.get_state() != grpc.ChannelConnectivity.READY:
             await self.ready(self._patience)
@@ -78,7 +77,9 @@ class Transport:
         except grpc.aio.AioRpcError as error:
             raise self._translated(error) from None
 
-    async def patiently(self, method: Callable[[Request], Awaitable[Response]], request: Request) -> Response:
+    async def patiently[Request, Response](
+        self, method: Callable[[Request], Awaitable[Response]], request: Request
+    ) -> Response:
         """For what is safe to do twice: ask again through an outage."""
         deadline = None
         while True:
@@ -90,7 +91,9 @@ class Transport:
                     raise self._translated(error) from None
             await _pause()
 
-    async def pages(self, method: Callable[[Any], Awaitable[Response]], request: Any) -> AsyncIterator[Response]:
+    async def pages[Response](
+        self, method: Callable[[Any], Awaitable[Response]], request: Any
+    ) -> AsyncIterator[Response]:
         while True:
             page: Any = await self.patiently(method, request)
             yield page
@@ -98,9 +101,9 @@ class Transport:
                 return
             request.page_token = page.next_page_token
 
-    async def stream(
-        self, method: "grpc.aio.UnaryStreamMultiCallable[Request, Response]", request: Request
-    ) -> AsyncGenerator[Response, None]:
+    async def stream[Request, Response](
+        self, method: grpc.aio.UnaryStreamMultiCallable[Request, Response], request: Request
+    ) -> AsyncGenerator[Response]:
         """Responses until the stream ends or an outage breaks it. The caller knows where to go on from."""
         call = method(request)
         try:

@@ -4,16 +4,12 @@ import asyncio
 import contextvars
 from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Generic, TypeVar
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 # Between the commits of a busy store. Longer makes fewer of them, and delays each step of a run.
 REST_SECONDS = 0.002
 
 
-class Batcher(Generic[T, R]):
+class Batcher[T, R]:
     """Performs items in the order submitted, one batch at a time. A lone item waits for nothing.
 
     `perform` gives one result per item; an exception among them is raised to that item's caller alone.

@@ -4,7 +4,7 @@ import asyncio
 import os
 import signal
 from collections.abc import Callable
-from typing import Any, TypeVar, TypeVarTuple, cast
+from typing import Any, cast
 
 import anyio
 import anyio.to_process
@@ -12,12 +12,9 @@ from anyio.lowlevel import RunVar
 
 from assay_runtime.batching import Batcher
 
-T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
-
-_Job = tuple[Callable[..., Any], tuple[Any, ...], float]
+type _Job = tuple[Callable[..., Any], tuple[Any, ...], float]
 # A trip to a worker, and a job's place in it.
-_Ticket = tuple["asyncio.Task[list[Any]]", int]
+type _Ticket = tuple[asyncio.Task[list[Any]], int]
 
 # Longer text may take a while, and so would hold others up.
 _SHORT_CHARACTERS = 2000
@@ -30,7 +27,7 @@ class WorkerDied(Exception):
     """The function used up its processor time, or crashed its process."""
 
 
-async def isolated(
+async def isolated[*Arguments, T](
     function: Callable[[*Arguments], T],
     *arguments: *Arguments,
     cpu_seconds: float,
@@ -49,7 +46,9 @@ async def isolated(
         raise WorkerDied from None
 
 
-async def parsed(function: Callable[[str, *Arguments], T], text: str, *arguments: *Arguments, cpu_seconds: float) -> T:
+async def parsed[*Arguments, T](
+    function: Callable[[str, *Arguments], T], text: str, *arguments: *Arguments, cpu_seconds: float
+) -> T:
     """As `isolated`, for a pure function of a text. Short texts that come together share one trip to a worker."""
     if len(text) <= _SHORT_CHARACTERS:
         if (trips := _TRIPS.get(None)) is None:
@@ -87,7 +86,7 @@ def _each(jobs: list[_Job]) -> list[Any]:
     return results
 
 
-def _bounded(function: Callable[[*Arguments], T], arguments: tuple[*Arguments], cpu_seconds: float) -> T:
+def _bounded[*Arguments, T](function: Callable[[*Arguments], T], arguments: tuple[*Arguments], cpu_seconds: float) -> T:
     if os.getpgrp() != os.getpid():
         os.setpgrp()  # Ctrl-C at a terminal is for the service to act on, not its workers
     signal.setitimer(signal.ITIMER_PROF, cpu_seconds)

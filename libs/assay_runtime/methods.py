@@ -25,7 +25,7 @@ log = structlog.get_logger()
 
 Context = grpc.aio.ServicerContext[Any, Any]
 # Stands around each call, and raises a `Refusal` to keep it out or to end it.
-Door = Callable[[MethodDescriptor, Context], AbstractAsyncContextManager[None]]
+type Door = Callable[[MethodDescriptor, Context], AbstractAsyncContextManager[None]]
 
 _HANDLER_KINDS: dict[tuple[bool, bool], Callable[..., Any]] = {
     (False, False): grpc.unary_unary_rpc_method_handler,

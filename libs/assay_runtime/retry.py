@@ -1,14 +1,11 @@
 """Waits out a neighbour or a store that is restarting. Only for what is safe to do twice."""
 
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
 
 import grpc
 import tenacity
 
 from assay_runtime.errors import StoreUnavailable, failed_call, status_of
-
-T = TypeVar("T")
 
 # A stopping server answers CANCELLED to calls that it had not yet begun. A deadline passes while none is ready.
 _OUTAGES = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.DEADLINE_EXCEEDED)
@@ -26,7 +23,7 @@ def as_outage(error: grpc.aio.AioRpcError) -> grpc.aio.AioRpcError:
     return failed_call(grpc.StatusCode.UNAVAILABLE, "The stream broke.") if broken else error
 
 
-async def patiently(attempt: Callable[[], Awaitable[T]], seconds: float | None = None) -> T:
+async def patiently[T](attempt: Callable[[], Awaitable[T]], seconds: float | None = None) -> T:
     """The result of `attempt`, tried again through outages for so many seconds, or until cancelled."""
 
     async def once() -> T:

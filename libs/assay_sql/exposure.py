@@ -35,7 +35,7 @@ def _cause(view: Relation, catalog: Catalog) -> Restriction | None:
             if view.facts.definition:
                 try:
                     check_exposure(classify(view.facts.definition, catalog.dialect.name), catalog)
-                except (Denied, Malformed):
+                except Denied, Malformed:
                     return restriction
                 return None
             used = {fold(column, catalog.dialect) for column in use.columns}

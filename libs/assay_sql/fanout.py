@@ -14,7 +14,7 @@ from sqlglot.optimizer.scope import Scope, traverse_scope
 from assay_proto.v1.schema_pb2 import Entity
 from assay_sql.parsing import Unparsed, parse
 
-Column = tuple[str, str]  # a source's alias, and a name
+type Column = tuple[str, str]  # a source's alias, and a name
 
 
 class FanOut(NamedTuple):

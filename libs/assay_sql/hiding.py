@@ -52,7 +52,9 @@ class _Entry:
         return self._fits(names) or ("." in "".join(names) and self._fits(".".join(names).split(".")))
 
     def _fits(self, names: Sequence[str]) -> bool:
-        return len(names) == len(self._parts) and all(map(fnmatchcase, map(str.casefold, names), self._parts))
+        return len(names) == len(self._parts) and all(
+            map(fnmatchcase, map(str.casefold, names), self._parts, strict=True)
+        )
 
     def entity(self, schema: str, name: str) -> bool:
         return self._is(schema) or self._is(name) or self._is(schema, name)

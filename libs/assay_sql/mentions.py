@@ -26,7 +26,7 @@ def mentions(statement: str, dialect: str) -> Mentions:
     return Mentions(tuple(dict.fromkeys(tables)), tuple(dict.fromkeys(columns)))
 
 
-def folded_tree(statement: str, dialect: str) -> "exp.Expr":
+def folded_tree(statement: str, dialect: str) -> exp.Expr:
     """The tree of a read or of any other statement, with names folded as the engine folds them."""
     from sqlglot.optimizer.normalize_identifiers import normalize_identifiers
 
@@ -36,5 +36,5 @@ def folded_tree(statement: str, dialect: str) -> "exp.Expr":
 
     try:
         return classify(statement, dialect).tree
-    except (Denied, Malformed):
+    except Denied, Malformed:
         return normalize_identifiers(parse(statement, dialect), dialect=dialect)

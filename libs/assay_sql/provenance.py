@@ -32,7 +32,7 @@ class Provenance:
 
 
 DATA = Origin(reads_data=True)
-Outputs = list[tuple[str, Origin]]  # "*" stands for the unknown columns of a table
+type Outputs = list[tuple[str, Origin]]  # "*" stands for the unknown columns of a table
 
 _CONDITIONS = (exp.Predicate, exp.Interval, exp.Limit, exp.PercentileCont, exp.PercentileDisc, exp.Ntile)
 

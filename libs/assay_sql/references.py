@@ -34,7 +34,7 @@ class References:
     # Settings read by name: "all" for SHOW ALL, and "" for a name that is computed.
     settings: frozenset[str] = frozenset()
 
-    def __or__(self, other: "References") -> "References":
+    def __or__(self, other: References) -> References:
         return References(**{field: names | getattr(other, field) for field, names in vars(self).items()})
 
     def names(self) -> CatalogNames | None:

@@ -6,7 +6,7 @@ import inspect
 import sys
 from collections.abc import Callable, Coroutine
 from enum import IntEnum
-from typing import Any, TypeVar
+from typing import Any
 
 import typer
 import uvloop
@@ -14,8 +14,6 @@ import uvloop
 from assay import AssayError
 from assay_cli import terminal
 from assay_runtime.errors import SetupError
-
-Perform = TypeVar("Perform", bound=Callable[..., Coroutine[Any, Any, int | None]])
 
 
 class Exit(IntEnum):
@@ -34,7 +32,9 @@ def application(description: str | None = None) -> typer.Typer:
     return typer.Typer(help=description, no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 
 
-def command(app: typer.Typer, name: str | None = None, **settings: Any) -> Callable[[Perform], Perform]:
+def command[Perform: Callable[..., Coroutine[Any, Any, int | None]]](
+    app: typer.Typer, name: str | None = None, **settings: Any
+) -> Callable[[Perform], Perform]:
     """Add a function to `app`. A parameter whose type is a dataclass stands for one flag for each field."""
 
     def add(perform: Perform) -> Perform:

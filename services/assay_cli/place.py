@@ -71,7 +71,7 @@ class Place:
             raise UsageError(f"--connection goes with --config or --server; {given[0]} is one database already.")
 
     @cached_property
-    def _target(self) -> "Target":
+    def _target(self) -> Target:
         from assay_executor.addresses import describe
 
         return describe(self.db, Path.cwd())
@@ -81,7 +81,7 @@ class Place:
         """Empty leaves the choice to the server."""
         return self._target.name if self.db else self.connection
 
-    def settings(self, model: ModelFlags | None = None) -> "Config":
+    def settings(self, model: ModelFlags | None = None) -> Config:
         from assay_runtime.settings import Config
 
         overrides: dict[str, Any] = {"model": model.settings()} if model and model.settings() else {}
@@ -127,7 +127,7 @@ class Place:
 
 
 @asynccontextmanager
-async def quietly_embedded(config: "Config") -> AsyncIterator[Client]:
+async def quietly_embedded(config: Config) -> AsyncIterator[Client]:
     """Embedded services that log only errors, so that the terminal is the command's."""
     from assay_cli.embedded import embedded
     from assay_runtime import logs

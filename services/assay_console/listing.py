@@ -3,7 +3,7 @@
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 from urllib.parse import urlencode
 
 from starlette.exceptions import HTTPException
@@ -11,15 +11,13 @@ from starlette.exceptions import HTTPException
 from assay.phrases import ProtoEnum, word
 from assay_console.visit import Visit
 
-Item = TypeVar("Item")
-
 PAGE_SIZE = 50
 # A page is reached by reading those before it.
 _LAST_PAGE = 200
 
 
 @dataclass(frozen=True)
-class Page(Generic[Item]):
+class Page[Item]:
     items: list[Item]
     # Links, empty where there is no such page.
     newer: str
@@ -43,7 +41,7 @@ def whole_number(name: str, text: str, most: int) -> int:
     return int(text)
 
 
-async def paged(visit: Visit, source: AsyncGenerator[Item, None]) -> Page[Item]:
+async def paged[Item](visit: Visit, source: AsyncGenerator[Item]) -> Page[Item]:
     number = max(whole_number("page", visit["page"] or "1", _LAST_PAGE), 1)
     items = (await first(source, number * PAGE_SIZE + 1))[(number - 1) * PAGE_SIZE :]
 
@@ -55,7 +53,7 @@ async def paged(visit: Visit, source: AsyncGenerator[Item, None]) -> Page[Item]:
     )
 
 
-async def first(source: AsyncGenerator[Item, None], count: int) -> list[Item]:
+async def first[Item](source: AsyncGenerator[Item], count: int) -> list[Item]:
     items = []
     async with aclosing(source):
         async for item in source:

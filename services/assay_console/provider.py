@@ -47,7 +47,7 @@ async def finish(settings: SignIn, callback: str, code: str, attempt: Attempt) -
 
 
 @asynccontextmanager
-async def _session(settings: SignIn, callback: str) -> AsyncIterator[tuple["AsyncOAuth2Client", _Metadata]]:
+async def _session(settings: SignIn, callback: str) -> AsyncIterator[tuple[AsyncOAuth2Client, _Metadata]]:
     import httpx2
     from authlib.common.errors import AuthlibBaseError
     from authlib.integrations.httpx_client import AsyncOAuth2Client

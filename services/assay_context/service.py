@@ -54,7 +54,7 @@ async def serve(site: Site) -> AsyncIterator[None]:
 
 
 class ContextService:
-    def __init__(self, site: Site, store: Store, refresher: Refresher, similarity: "Similarity | None") -> None:
+    def __init__(self, site: Site, store: Store, refresher: Refresher, similarity: Similarity | None) -> None:
         self._config = site.config
         self._store = store
         self._refresher = refresher

@@ -19,7 +19,7 @@ from assay_proto.v1.schema_pb2 import Entity, Server
 PAGES = 128
 
 # An entity's schema and name.
-Name = tuple[str, str]
+type Name = tuple[str, str]
 
 
 def dotted(name: Name) -> str:

@@ -62,7 +62,7 @@ class View:
         entities = (entry.entity() for entry in self.snapshot.entries.values())
         return self.hiding.unmatched(entities) if self.lens.hide else []
 
-    def index(self) -> "Index":
+    def index(self) -> Index:
         from assay_context.ranking.index import Index  # numpy is slow to load, and only ranking needs it
 
         with self._indexing:

@@ -98,7 +98,7 @@ class Session:
     async def privileges(self) -> Result:
         raise lacking("list a role's privileges")
 
-    def read_schema(self, read: SchemaRead) -> AsyncGenerator[InventoryPart, None]:
+    def read_schema(self, read: SchemaRead) -> AsyncGenerator[InventoryPart]:
         raise lacking("read its schema")
 
 

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from typing import TypeVar
 
 import anyio
 
@@ -10,8 +9,6 @@ from assay_executor.engine import ActionFailed, Session, too_slow
 from assay_proto.v1.limits_pb2 import Limits
 from assay_proto.v1.result_pb2 import FAILURE_KIND_INTERRUPTED
 from assay_runtime.isolation import WorkerDied, isolated
-
-T = TypeVar("T")
 
 # A worker stops a statement itself at the limit. One that is stuck inside a single function is killed this much later.
 KILL_AFTER_SECONDS = 0.5
@@ -25,7 +22,7 @@ class FileSession(Session):
         self._file = file
         self._limits = limits
 
-    async def _isolated(self, work: Callable[[], T]) -> T:
+    async def _isolated[T](self, work: Callable[[], T]) -> T:
         start = time.monotonic()
         try:
             return await isolated(

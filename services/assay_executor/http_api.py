@@ -25,7 +25,7 @@ class Answer(NamedTuple):
         """The body, if it is a JSON value of that type."""
         try:
             value = json.loads(self.body)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return None
         return value if isinstance(value, shape) else None
 

@@ -20,7 +20,7 @@ _WORDS = re.compile(r"[$@]?[^\W\d](?:[^\W\d]|-){0,40}(?:\d{1,3}(?:[^\W\d]|-){0,2
 _SEGMENT = re.compile(r"[^:]*:")
 _JSON_TYPES = {bool: "boolean", int: "number", float: "number", str: "string", dict: "object", list: "array"}
 
-Document = Mapping[str, Any]
+type Document = Mapping[str, Any]
 
 
 def json_type(value: object) -> str:

@@ -21,7 +21,7 @@ _FILLING_SHARE, _ENTITY_SHARE = 0.8, 0.25
 _AT_ONCE = 4
 _UNCHECKED = "Assay sends this engine only reads of its own. What else the role may do was not checked."
 
-Row = Mapping[str, object]
+type Row = Mapping[str, object]
 
 
 class Table(NamedTuple):
@@ -46,7 +46,7 @@ class Survey(Session, ABC):
     async def reading(self, kind: str) -> Table:
         raise lacking("give readings")
 
-    async def read_schema(self, read: SchemaRead) -> AsyncGenerator[InventoryPart, None]:
+    async def read_schema(self, read: SchemaRead) -> AsyncGenerator[InventoryPart]:
         async with self._deadline():
             server, entities = await self.server(), await self.entities()
         for part in whole_inventory(read, server, sorted(entities, key=lambda entity: (entity.schema, entity.name))):

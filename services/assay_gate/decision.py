@@ -63,7 +63,7 @@ class Case:
         return max(self.limits.repairs, 1) - self.grant.spent.repairs  # a first try is no repair
 
 
-Ruling = Admit | Wait | Denial | Failure
+type Ruling = Admit | Wait | Denial | Failure
 
 
 def decide(grant: Grant, call: Proposal, policy: Policy | None) -> Ruling:

@@ -32,8 +32,8 @@ OFFER_SECONDS = 20.0
 READY_SECONDS = 60.0
 OVERRUN_SECONDS = 10.0
 
-Judge = Callable[[CatalogFacts], Awaitable[Denial | Go]]
-Deliver = Callable[[InventoryPart], Awaitable[None]]
+type Judge = Callable[[CatalogFacts], Awaitable[Denial | Go]]
+type Deliver = Callable[[InventoryPart], Awaitable[None]]
 
 _NO_EXECUTOR = Failure(
     outcome=Outcome.OUTCOME_UNAVAILABLE,

@@ -7,7 +7,6 @@ import uuid
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 import grpc
 from cachetools import LRUCache
@@ -32,8 +31,6 @@ from assay_runtime.convoy import in_convoys
 from assay_runtime.errors import not_found, stopping
 from assay_runtime.faults import fault_point
 from assay_runtime.retry import patiently
-
-T = TypeVar("T")
 
 # How long a call waits for the store before it has an intent. Once it has one, there is no limit.
 STORE_SECONDS = 15.0
@@ -167,5 +164,5 @@ class Gate:
             return settlement
         raise not_found(f"The call {name} was purged.")
 
-    async def _commit(self, grant_id: str, change: Callable[[Account], T]) -> T:
+    async def _commit[T](self, grant_id: str, change: Callable[[Account], T]) -> T:
         return await patiently(lambda: self._journal.apply(grant_id, change), STORE_SECONDS)

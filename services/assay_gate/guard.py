@@ -56,7 +56,7 @@ async def inspect(action: Action, dialect: str) -> Inspection:
             inspection = await parsed(
                 inspect_texts, texts[0], texts[1:], _manner(action), dialect, cpu_seconds=CPU_SECONDS
             )
-        except (WorkerDied, RecursionError):
+        except WorkerDied, RecursionError:
             return Inspection(_TOO_INTRICATE, digest)
         _inspections[digest, dialect] = inspection
     return inspection
@@ -75,7 +75,7 @@ async def judge(
             verdict = await _judge(action, inspection.references, facts, dialect, name, settings)
         except Denied as denied:
             verdict = Denial(reason=denied.reason, message=denied.message)
-        except (WorkerDied, RecursionError):
+        except WorkerDied, RecursionError:
             return _TOO_INTRICATE
         _verdicts[key] = verdict
     return verdict

@@ -76,7 +76,7 @@ def texts_of(action: Action) -> list[str]:
     return [action.read.statement] if action.HasField("read") else []
 
 
-def _outlines(texts: list[str], dialect: str) -> "list[Outline]":
+def _outlines(texts: list[str], dialect: str) -> list[Outline]:
     from assay_sql.classify import classify, classify_index
 
     statement, *indexes = texts

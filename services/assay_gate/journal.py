@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 from weakref import WeakValueDictionary
 
 import sqlalchemy as sa
@@ -19,8 +19,7 @@ from assay_runtime.batching import REST_SECONDS, Batcher
 from assay_runtime.errors import Refusal, StoreUnavailable
 from assay_runtime.store import Among, Now, Rows, Store, write_rows
 
-T = TypeVar("T")
-Change = tuple[str, Callable[[Account], object]]
+type Change = tuple[str, Callable[[Account], object]]
 
 # In the order of their ids, so that replicas cannot deadlock.
 _LOCK = sa.select(grants, Now().label("now")).where(Among(grants.c.id)).order_by(grants.c.id).with_for_update()
@@ -35,7 +34,7 @@ class Journal:
         self._batcher: Batcher[Change, object] = Batcher(self._perform, rest=REST_SECONDS)
         self._signals: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
 
-    async def apply(self, grant_id: str, change: Callable[[Account], T]) -> T:
+    async def apply[T](self, grant_id: str, change: Callable[[Account], T]) -> T:
         """What the change gave, once it is committed."""
         return cast(T, await self._batcher.submit((grant_id, change)))
 

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
-from typing import Self, TypeVar
+from typing import Self
 
 import grpc
 
@@ -21,9 +21,6 @@ from assay_proto.v1.result_pb2 import Artifact
 from assay_runtime.convoy import in_convoys
 from assay_runtime.retry import patiently
 from assay_runtime.site import Site
-
-Request = TypeVar("Request")
-Response = TypeVar("Response")
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,9 @@ class Neighbours:
     def for_runs(self) -> Self:
         return replace(self, patience=None)
 
-    async def ask(self, method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]", request: Request) -> Response:
+    async def ask[Request, Response](
+        self, method: grpc.aio.UnaryUnaryMultiCallable[Request, Response], request: Request
+    ) -> Response:
         """Call a method that is safe to call twice."""
         return await patiently(lambda: method(request), self.patience)
 

@@ -23,7 +23,7 @@ class Stretch:
     running_since: float | None = None
     known: set[str] = field(default_factory=set)
 
-    def after(self, event: Event) -> "Stretch":
+    def after(self, event: Event) -> Stretch:
         """The stretch once this event has happened. It may be this one, changed."""
         now = event.time.ToNanoseconds() / 1e9
         if self.running_since is not None:

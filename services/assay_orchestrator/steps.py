@@ -50,7 +50,7 @@ class End:
     message: str = ""
 
 
-Step = Ground | Propose | AwaitCaller | Perform | CheckPlan | Nudge | End
+type Step = Ground | Propose | AwaitCaller | Perform | CheckPlan | Nudge | End
 
 
 def next_step(state: State) -> Step:

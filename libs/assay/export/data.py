@@ -29,7 +29,7 @@ def csv(result: Result) -> str:
 
 
 def _record(texts: Iterable[str | None]) -> str:
-    # Before Python 3.12 the csv module cannot write NULL and empty differently.
+    # The csv module tells NULL from empty only with QUOTE_NOTNULL, which refuses a row of one NULL.
     return ",".join("" if text is None else _field(text) for text in texts) + "\r\n"
 
 

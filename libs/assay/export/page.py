@@ -25,7 +25,7 @@ def html(run: Run, artifacts: Mapping[str, Artifact]) -> str:
     )
 
 
-def html_templates(package: str, folder: str) -> "Environment":
+def html_templates(package: str, folder: str) -> Environment:
     """Templates that escape every value, and spell out whatever in it would act."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -42,7 +42,7 @@ def html_templates(package: str, folder: str) -> "Environment":
 
 
 @cache
-def _template() -> "Template":
+def _template() -> Template:
     return html_templates("assay.export", ".").get_template("page.html.j2")
 
 

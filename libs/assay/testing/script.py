@@ -56,10 +56,10 @@ class Reject:
 
 
 # A tool's name, and its arguments. Text is sent as it is, so it may be broken JSON.
-Call = tuple[str, Mapping[str, Any] | str]
-Answer = str | Sequence[Call] | Reject
-Step = Callable[[Request], Answer | Awaitable[Answer]]
-Script = Sequence[Answer | Step] | Step
+type Call = tuple[str, Mapping[str, Any] | str]
+type Answer = str | Sequence[Call] | Reject
+type Step = Callable[[Request], Answer | Awaitable[Answer]]
+type Script = Sequence[Answer | Step] | Step
 
 
 def history_fault(messages: Sequence[Mapping[str, Any]]) -> str | None:

@@ -35,7 +35,7 @@ class _Convoys:
 
     def stream_stream(
         self, method: str, request_serializer: Any, response_deserializer: Any, **_: Any
-    ) -> Callable[..., "Call"]:
+    ) -> Callable[..., Call]:
         return partial(self._board, method, request_serializer, response_deserializer)
 
     def unary_unary(self, method: str, *how: Any, **more: Any) -> Callable[..., Awaitable[Any]]:
@@ -55,7 +55,7 @@ class _Convoys:
     def unary_stream(self, *_: Any, **__: Any) -> None:
         """These are not carried."""
 
-    def _board(self, method: str, serialize: Any, deserialize: Any, *, metadata: telemetry.Metadata) -> "Call":
+    def _board(self, method: str, serialize: Any, deserialize: Any, *, metadata: telemetry.Metadata) -> Call:
         if not (self._convoy and self._convoy.boarding):
             self._convoy = _Convoy(self._stub)
         return Call(self._convoy, {"method": method, "headers": dict(metadata)}, serialize, deserialize)
@@ -64,7 +64,7 @@ class _Convoys:
 class Call:
     """Used as gRPC's own streaming call is. It must be read to its end, or cancelled."""
 
-    def __init__(self, convoy: "_Convoy", opening: dict[str, Any], serialize: Any, deserialize: Any) -> None:
+    def __init__(self, convoy: _Convoy, opening: dict[str, Any], serialize: Any, deserialize: Any) -> None:
         self.inbox: asyncio.Queue[bytes | grpc.aio.AioRpcError | None] = asyncio.Queue()
         self._convoy = convoy
         self._serialize, self._deserialize = serialize, deserialize

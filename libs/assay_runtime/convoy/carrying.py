@@ -11,9 +11,9 @@ from assay_proto.internal.v1.convoy_service_pb2 import CarryRequest, CarryRespon
 from assay_runtime.convoy.outbox import Outbox
 from assay_runtime.errors import status_of
 
-Send = Callable[[bytes], Awaitable[None]]
+type Send = Callable[[bytes], Awaitable[None]]
 # Takes a method, its headers, its requests and the way to respond. Gives any last response, or raises AioRpcError.
-Serve = Callable[[str, Mapping[str, str], "asyncio.Queue[bytes]", Send], Awaitable[bytes | None]]
+type Serve = Callable[[str, Mapping[str, str], asyncio.Queue[bytes], Send], Awaitable[bytes | None]]
 
 _UNANSWERED = Ending(code=grpc.StatusCode.INTERNAL.value[0], details="The call ended with no answer.")
 

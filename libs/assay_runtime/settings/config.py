@@ -112,7 +112,7 @@ def _read(path: Path) -> dict[str, Any]:
         )
         hints = [hint for pattern, hint in _YAML_HINTS.items() if re.search(pattern, before)]
         raise SetupError(" ".join([f"{path}{place}: {error.problem}.", *hints])) from None
-    except (yaml.YAMLError, RecursionError):
+    except yaml.YAMLError, RecursionError:
         raise SetupError(f"{path} is not YAML text in UTF-8 or UTF-16.") from None
     if not isinstance(data, dict | None):
         raise SetupError(f"{path}: expected keys such as `model:` and `connections:` at the top level.")

@@ -27,7 +27,7 @@ def create_engine(config: Config, service: str) -> sa.Engine:
         return _sqlite(data_folder() / "assay.sqlite", service)
     try:
         url = sa.make_url(setting.get_secret_value())
-    except (sa.exc.ArgumentError, ValueError):
+    except sa.exc.ArgumentError, ValueError:
         url = sa.URL.create("")
     if url.get_backend_name() in ("postgresql", "postgres"):
         if "@" in (url.host or ""):

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
@@ -15,8 +15,6 @@ from assay_runtime.errors import SetupError, StoreUnavailable
 from assay_runtime.site import Site
 from assay_runtime.store.engines import POOL_SIZE, create_engine
 from assay_runtime.store.migrate import migrate
-
-T = TypeVar("T")
 
 # A 64-bit key that numbers itself. SQLite does so only for a column declared INTEGER.
 Serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
@@ -69,15 +67,15 @@ class Store:
             await asyncio.to_thread(store._threads.shutdown)
             store.engine.dispose()
 
-    async def read(self, work: Callable[[sa.Connection], T]) -> T:
+    async def read[T](self, work: Callable[[sa.Connection], T]) -> T:
         """Run statements that change nothing. Each sees what was committed before it began."""
         return await asyncio.get_running_loop().run_in_executor(self._threads, self._perform, work, False)
 
-    async def write(self, work: Callable[[sa.Connection], T]) -> T:
+    async def write[T](self, work: Callable[[sa.Connection], T]) -> T:
         """Run one transaction. On SQLite it holds the write lock throughout; on PostgreSQL, lock rows as you read."""
         return await asyncio.get_running_loop().run_in_executor(self._threads, self._perform, work, True)
 
-    def _perform(self, work: Callable[[sa.Connection], T], writing: bool) -> T:
+    def _perform[T](self, work: Callable[[sa.Connection], T], writing: bool) -> T:
         try:
             with self.engine.begin() as connection:
                 if writing:  # the drivers begin none themselves, which spares a read two round trips

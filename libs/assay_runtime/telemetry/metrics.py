@@ -11,11 +11,11 @@ if TYPE_CHECKING:
 
 _SECONDS = (0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120, 300, 900)
 
-_meter: "Meter | None" = None
-_declared: list["_Instrument"] = []
+_meter: Meter | None = None
+_declared: list[_Instrument] = []
 
 
-def use(meter: "Meter | None") -> None:
+def use(meter: Meter | None) -> None:
     global _meter
     _meter = meter
     for instrument in _declared:
@@ -45,7 +45,7 @@ class _Instrument:
     def bind(self) -> None:
         self._live: Any = self._create(_meter) if _meter else None
 
-    def _create(self, meter: "Meter") -> object:
+    def _create(self, meter: Meter) -> object:
         raise NotImplementedError
 
 
@@ -63,7 +63,7 @@ class Counter(_Instrument):
         if self._live:
             self._live.add(amount, {key: v if v in self._labels[key] else "other" for key, v in labels.items()})
 
-    def _create(self, meter: "Meter") -> object:
+    def _create(self, meter: Meter) -> object:
         counter = meter.create_counter(*self._identity)
         for values in itertools.product(*self._labels.values()):
             counter.add(0, dict(zip(self._labels, values, strict=True)))
@@ -79,7 +79,7 @@ class Histogram(_Instrument):
         if self._live:
             self._live.record(amount, labels)
 
-    def _create(self, meter: "Meter") -> object:
+    def _create(self, meter: Meter) -> object:
         return meter.create_histogram(*self._identity, explicit_bucket_boundaries_advisory=self._bounds)
 
 
@@ -92,7 +92,7 @@ class Gauge(_Instrument):
         self._read = read
         super().__init__(name, unit, description)
 
-    def _create(self, meter: "Meter") -> object:
+    def _create(self, meter: Meter) -> object:
         from opentelemetry.metrics import Observation
 
         name, unit, description = self._identity

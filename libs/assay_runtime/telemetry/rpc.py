@@ -12,7 +12,7 @@ from structlog.contextvars import bind_contextvars, get_contextvars
 from assay_runtime.telemetry.metrics import Histogram, measuring
 from assay_runtime.telemetry.spans import is_tracing, span, traceparent
 
-Metadata = tuple[tuple[str, str], ...]
+type Metadata = tuple[tuple[str, str], ...]
 
 _DURATION = Histogram("rpc.server.call.duration", "s", "How long calls took to serve.")
 _RUN_ID = "assay-run-id"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from assay_runtime.telemetry.tracing import Tracing
 
-Attributes = Mapping[str, str | int | float]
+type Attributes = Mapping[str, str | int | float]
 Kind = Literal["INTERNAL", "SERVER", "CLIENT"]
 
 
@@ -20,10 +20,10 @@ class Span:
 
 UNRECORDED = nullcontext(Span())
 
-_tracing: "Tracing | None" = None
+_tracing: Tracing | None = None
 
 
-def use(tracing: "Tracing | None") -> None:
+def use(tracing: Tracing | None) -> None:
     global _tracing
     _tracing = tracing
 

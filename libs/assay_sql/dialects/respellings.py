@@ -7,7 +7,7 @@ the words instead. The first to claim a token wins.
 NAME = r'(?:[a-z_][\w$]*|")'
 KEEP = None
 
-Respellings = tuple[tuple[str, str | None], ...]
+type Respellings = tuple[tuple[str, str | None], ...]
 
 _NAMES = rf"{NAME}(?: , {NAME})*+"
 _DOTTED = rf"{NAME}(?: \. {NAME})?"

@@ -119,7 +119,7 @@ def _time(flag: str, text: str) -> datetime:
             return datetime.now(UTC) - timedelta(**{_UNITS[ago[2]]: int(ago[1])})
         time = datetime.fromisoformat(text)
         return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise UsageError(
             f"{flag}: expected an age such as 30m, 2h or 7d, or a time such as 2026-01-31T09:00."
         ) from None

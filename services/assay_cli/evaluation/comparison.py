@@ -8,8 +8,8 @@ from enum import StrEnum
 
 from assay_proto.v1.result_pb2 import Result, Row
 
-Value = Decimal | str | None
-Column = tuple[Value, ...]
+type Value = Decimal | str | None
+type Column = tuple[Value, ...]
 
 # With a leading zero it is a code, not a number.
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]{1,3})?")

@@ -18,7 +18,7 @@ _SYNONYMS = {"sql": "statement", "query": "statement"}
 _HEADER_ROWS = 20
 
 # A line number, and names with their values.
-Record = tuple[int, Iterable[tuple[str, object]]]
+type Record = tuple[int, Iterable[tuple[str, object]]]
 
 
 @dataclass(frozen=True)

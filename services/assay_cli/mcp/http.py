@@ -28,7 +28,7 @@ class Door:
         self.shared_token = shared_token
 
     @classmethod
-    async def before(cls, client: Client) -> "Door":
+    async def before(cls, client: Client) -> Door:
         anonymous = client.with_token("")  # or every caller would act as whoever started this server
         if await _subject(anonymous) is None:
             return cls(anonymous, None)

@@ -24,7 +24,7 @@ in it."""
 
 Context = ServerRequestContext[Any, Any]
 # Who a request is from, and a client that acts as them.
-Caller = Callable[[Context], tuple[str, Client]]
+type Caller = Callable[[Context], tuple[str, Client]]
 
 
 class Tools:

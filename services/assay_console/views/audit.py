@@ -61,6 +61,6 @@ def _midnight(visit: Visit, name: str, days_after: int) -> Timestamp | None:
         return None
     try:
         day = datetime.strptime(f"{visit[name]}Z", "%Y-%m-%d%z") + timedelta(days_after)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise HTTPException(400, f"{name} must be a date, such as 2026-03-31.") from None
     return Timestamp(seconds=int(day.timestamp()))

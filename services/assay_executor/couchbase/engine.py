@@ -19,7 +19,7 @@ INDEXES = "SELECT RAW i FROM system:indexes AS i"
 _AUTHENTICATION_FAILED = (2120, 10000)
 
 # A bucket, a scope and a collection.
-Path = tuple[str, str, str]
+type Path = tuple[str, str, str]
 
 
 class CouchbaseSession(Survey):

@@ -3,7 +3,6 @@
 from collections.abc import AsyncGenerator, Callable, Collection
 from contextlib import AbstractAsyncContextManager, nullcontext
 from functools import partial
-from typing import TypeVar, TypeVarTuple
 
 from duckdb import DuckDBPyConnection
 
@@ -19,9 +18,6 @@ from assay_proto.internal.v1.catalog_pb2 import CatalogFacts, CatalogNames
 from assay_proto.internal.v1.inventory_pb2 import InventoryPart, SchemaRead
 from assay_proto.v1.limits_pb2 import Limits
 from assay_proto.v1.result_pb2 import Result
-
-T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
 
 
 class DuckdbSession(FileSession):
@@ -45,11 +41,13 @@ class DuckdbSession(FileSession):
     async def privileges(self) -> Result:
         return await self._in_worker(_privileges, self._file, self._limits)
 
-    async def read_schema(self, read: SchemaRead) -> AsyncGenerator[InventoryPart, None]:
+    async def read_schema(self, read: SchemaRead) -> AsyncGenerator[InventoryPart]:
         for part in await self._in_worker(inventory.read_schema, read):
             yield part
 
-    async def _in_worker(self, action: Callable[[DuckDBPyConnection, *Arguments], T], *arguments: *Arguments) -> T:
+    async def _in_worker[*Arguments, T](
+        self, action: Callable[[DuckDBPyConnection, *Arguments], T], *arguments: *Arguments
+    ) -> T:
         return await self._isolated(partial(worker.perform, self._file, self._limits, action, *arguments))
 
 

@@ -4,7 +4,6 @@ import math
 import resource
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar, TypeVarTuple
 
 import duckdb
 import tenacity
@@ -15,9 +14,6 @@ from assay_executor.duckdb.failures import failure, is_locked, unopened
 from assay_executor.engine import ActionFailed
 from assay_proto.v1.limits_pb2 import Limits
 from assay_proto.v1.result_pb2 import FAILURE_KIND_UNREACHABLE
-
-T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
 
 THREADS = 2
 MEMORY_BYTES = 2**30
@@ -46,7 +42,7 @@ _CONFINE = """
 """
 
 
-def perform(
+def perform[*Arguments, T](
     file: str, limits: Limits, action: Callable[[DuckDBPyConnection, *Arguments], T], *arguments: *Arguments
 ) -> T:
     """Call `action` with a connection that can reach nothing but this database. Raises ActionFailed."""

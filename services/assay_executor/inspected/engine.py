@@ -4,7 +4,7 @@ import warnings
 from abc import abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import anyio
 from sqlalchemy import Connection, Inspector, NullPool, create_engine, inspect
@@ -18,8 +18,6 @@ from assay_proto.v1 import result_pb2 as kinds
 from assay_proto.v1.limits_pb2 import Limits
 from assay_proto.v1.schema_pb2 import Entity, Server
 from assay_runtime.isolation import WorkerDied, isolated
-
-T = TypeVar("T")
 
 CONNECT_SECONDS = 5.0
 
@@ -51,7 +49,7 @@ class InspectedSession(Survey):
     async def entities(self) -> list[Entity]:
         return await self._in_worker(_entities)
 
-    async def _in_worker(self, read: Callable[[Inspected, Connection], T]) -> T:
+    async def _in_worker[T](self, read: Callable[[Inspected, Connection], T]) -> T:
         seconds = self.limits.statement_seconds
         try:
             return await isolated(
@@ -61,7 +59,7 @@ class InspectedSession(Survey):
             raise ActionFailed(kinds.FAILURE_KIND_INTERRUPTED, "The process that read the schema died.") from None
 
 
-def _connected(engine: Inspected, seconds: float, read: Callable[[Inspected, Connection], T]) -> T:
+def _connected[T](engine: Inspected, seconds: float, read: Callable[[Inspected, Connection], T]) -> T:
     pool = create_engine(
         f"{engine.driver}://",
         creator=lambda: engine.connect(min(CONNECT_SECONDS, seconds / 2), seconds),

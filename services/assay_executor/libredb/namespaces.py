@@ -51,6 +51,6 @@ def _object(value: bytes) -> dict[str, Any]:
     """Empty for what is no JSON object, as the kv lens can write anything anywhere."""
     try:
         found = json.loads(value)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return {}
     return found if isinstance(found, dict) else {}

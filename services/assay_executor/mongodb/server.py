@@ -11,7 +11,7 @@ from assay_executor.engine import ActionFailed, too_slow
 from assay_proto.v1 import result_pb2 as kinds
 from assay_proto.v1.limits_pb2 import Limits
 
-Document = dict[str, Any]
+type Document = dict[str, Any]
 Client = AsyncMongoClient[Document]
 
 _UNAUTHORIZED, _AUTHENTICATION_FAILED = 13, 18

@@ -22,7 +22,7 @@ _KIND = f"""
     SELECT table_type = 'VIEW' OR engine = 'MRG_MyISAM', (SELECT view_definition FROM information_schema.views {_OWN})
     FROM information_schema.tables {_OWN}"""
 
-Name = tuple[str, str]
+type Name = tuple[str, str]
 
 
 def look_up(link: Link, names: CatalogNames) -> CatalogFacts:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from functools import cached_property
 from ssl import SSLContext
-from typing import Any, TypeVar
+from typing import Any
 
 import pymysql
 
@@ -22,8 +22,6 @@ from assay_proto.internal.v1.inventory_pb2 import InventoryPart, SchemaRead
 from assay_proto.v1.limits_pb2 import Limits
 from assay_proto.v1.result_pb2 import Result
 
-T = TypeVar("T")
-
 # How long a call waits for its statement to be killed. The thread carries on past that.
 CLOSE_SECONDS = 2.0
 
@@ -33,7 +31,7 @@ class MySQLSession(Session):
         self._link = link
         self._thread = ThreadPoolExecutor(1, "mysql")
 
-    async def run(self, work: Callable[..., T], *arguments: Any) -> T:
+    async def run[T](self, work: Callable[..., T], *arguments: Any) -> T:
         try:
             return await asyncio.wrap_future(self._thread.submit(work, self._link, *arguments))
         except pymysql.MySQLError as error:
@@ -66,7 +64,7 @@ class MySQLSession(Session):
     async def privileges(self) -> Result:
         return await self.run(privileges.read_privileges)
 
-    async def read_schema(self, read: SchemaRead) -> AsyncGenerator[InventoryPart, None]:
+    async def read_schema(self, read: SchemaRead) -> AsyncGenerator[InventoryPart]:
         for part in await self.run(inventory.read_schema, read):
             yield part
 

@@ -15,7 +15,7 @@ _SERVER = "SELECT VERSION(), IF(@@time_zone = 'SYSTEM', @@system_time_zone, @@ti
 _LABEL = re.compile(r"'((?:[^']|'')*)'")
 _REMOTE_ENGINES = ("FEDERATED", "SPIDER", "CONNECT")
 
-Entities = dict[tuple[str, str], Entity]
+type Entities = dict[tuple[str, str], Entity]
 
 
 def read_schema(link: Link, read: SchemaRead) -> list[InventoryPart]:

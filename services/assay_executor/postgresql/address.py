@@ -44,7 +44,7 @@ def parse(text: str, folder: Path) -> Target:
     conninfo, redacted = _from_url(url) if url else (text, "")
     try:
         options = {key: str(value) for key, value in conninfo_to_dict(conninfo).items()}
-    except (psycopg.Error, UnicodeError):
+    except psycopg.Error, UnicodeError:
         expected = "postgresql://user:password@host:5432/database, or host=... dbname=... user=..."
         raise SetupError(f"The PostgreSQL address is malformed. Expected {expected} {_ENCODE}") from None
     if not re.fullmatch(r"[\d,]*", options.get("port", "")):

@@ -14,7 +14,7 @@ from assay_executor.postgresql import wire
 from assay_proto.internal.v1.catalog_pb2 import CatalogFacts, CatalogNames, ColumnFacts, RelationFacts, RelationName
 from assay_sql.hiding import is_credential
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 
 async def look_up(connection: wire.Connection, names: CatalogNames) -> CatalogFacts:

@@ -45,7 +45,7 @@ class PostgresSession(Session):
     async def privileges(self) -> Result:
         return await privileges.read_privileges(self._connection, self._limits)
 
-    async def read_schema(self, read: SchemaRead) -> AsyncGenerator[InventoryPart, None]:
+    async def read_schema(self, read: SchemaRead) -> AsyncGenerator[InventoryPart]:
         async for part in inventory.read_schema(self._connection, read):
             yield part
 

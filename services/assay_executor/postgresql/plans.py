@@ -7,7 +7,7 @@ from assay_executor.rows import collect
 from assay_proto.v1.limits_pb2 import Limits
 from assay_proto.v1.result_pb2 import Column, Result
 
-Node = dict[str, Any]
+type Node = dict[str, Any]
 
 # Of more partitions than this, the costliest are shown and the rest are counted.
 MAX_BRANCHES = 8

@@ -66,7 +66,7 @@ class RedisSession(Survey):
         cursor, end = 0, time.monotonic() + self.limits.statement_seconds / 2
         while True:
             cursor, found = await self._client.scan(cursor, count=_SCAN_STEP)
-            keys |= {as_text(key): key for key in cast("list[bytes]", found)}
+            keys |= {as_text(key): key for key in cast(list[bytes], found)}
             if not cursor or len(keys) >= MAX_KEYS or time.monotonic() > end:
                 return keys, not cursor
 

@@ -8,7 +8,7 @@ from redis.asyncio import Redis
 from assay_executor.figures import percent, size
 from assay_executor.survey import Row, Table
 
-Info = Mapping[str, Any]
+type Info = Mapping[str, Any]
 
 
 def connections(info: Info) -> Table:

@@ -18,7 +18,7 @@ _SHADOWS = words("content data idx docsize config segments segdir stat node pare
 _MODULE_COLUMN, _GENERATED = 1, (2, 3)  # table_xinfo's `hidden`
 
 # Name and definition, by folded name.
-Schema = dict[str, tuple[str, str]]
+type Schema = dict[str, tuple[str, str]]
 
 
 def look_up(connection: sqlite3.Connection, names: CatalogNames) -> CatalogFacts:

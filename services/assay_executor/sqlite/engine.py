@@ -4,7 +4,6 @@ import sqlite3
 from collections.abc import AsyncGenerator, Callable, Collection
 from contextlib import AbstractAsyncContextManager, nullcontext
 from functools import partial
-from typing import TypeVar, TypeVarTuple
 
 from assay_executor.engine import Engine, Session
 from assay_executor.file_session import FileSession
@@ -16,9 +15,6 @@ from assay_proto.internal.v1.catalog_pb2 import CatalogFacts, CatalogNames
 from assay_proto.internal.v1.inventory_pb2 import InventoryPart, SchemaRead
 from assay_proto.v1.limits_pb2 import Limits
 from assay_proto.v1.result_pb2 import Result
-
-T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
 
 
 class SqliteSession(FileSession):
@@ -40,11 +36,13 @@ class SqliteSession(FileSession):
     async def privileges(self) -> Result:
         return await self._in_worker(privileges.read_privileges, self._limits)
 
-    async def read_schema(self, read: SchemaRead) -> AsyncGenerator[InventoryPart, None]:
+    async def read_schema(self, read: SchemaRead) -> AsyncGenerator[InventoryPart]:
         for part in await self._in_worker(_whole_inventory, read):
             yield part
 
-    async def _in_worker(self, action: Callable[[sqlite3.Connection, *Arguments], T], *arguments: *Arguments) -> T:
+    async def _in_worker[*Arguments, T](
+        self, action: Callable[[sqlite3.Connection, *Arguments], T], *arguments: *Arguments
+    ) -> T:
         return await self._isolated(partial(perform, self._file, self._limits, action, *arguments))
 
 

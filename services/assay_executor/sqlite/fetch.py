@@ -7,7 +7,7 @@ from assay_executor.rows import Page, as_text
 from assay_proto.v1.limits_pb2 import Limits
 from assay_proto.v1.result_pb2 import Column, Result
 
-Value = int | float | str | bytes | None
+type Value = int | float | str | bytes | None
 
 # SQLite types values, not columns. A column is given the type that its values share, if they do.
 _TYPES: dict[frozenset[type], str] = {

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TypeVar, TypeVarTuple
 
 from assay_executor.database_files import file_problem
 from assay_executor.engine import ActionFailed
@@ -13,16 +12,13 @@ from assay_executor.sqlite.failures import failure
 from assay_proto.v1 import result_pb2 as kinds
 from assay_proto.v1.limits_pb2 import Limits
 
-T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
-
 # Sorts and temporary tables spill to disk long before this; it stops single values and aggregates that grow.
 HEAP_BYTES = 256 * 2**20
 _STEPS_BETWEEN_LOOKS_AT_THE_CLOCK = 10_000
 _CANNOT_MAKE_WAL_FILES = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY_DIRECTORY)
 
 
-def perform(
+def perform[*Arguments, T](
     file: str, limits: Limits, action: Callable[[sqlite3.Connection, *Arguments], T], *arguments: *Arguments
 ) -> T:
     """Call `action` with a connection that is inside a read transaction. Raises ActionFailed."""

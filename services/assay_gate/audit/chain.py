@@ -59,7 +59,7 @@ class Walk:
         try:
             record = Record.FromString(row["body"])
             columns = searchable(record)
-        except (DecodeError, TypeError, ValueError):
+        except DecodeError, TypeError, ValueError:
             return "This record cannot be read."
         if record.key_id != self._key.id:
             return f"This record names another key than the gate's, which is {self._key.id}."

@@ -3,15 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self, TypeVar, get_args
+from typing import Self, get_args
 
 import grpc
 
 from assay_runtime.errors import Refusal
 from assay_runtime.settings.connection import DailySettings
 from assay_runtime.settings.identity import LOCAL, ModeName, Role, Rule
-
-Number = TypeVar("Number", int, float)
 
 ROLES: tuple[Role, ...] = get_args(Role)
 
@@ -95,6 +93,6 @@ def unauthenticated(message: str) -> Refusal:
     return Refusal(grpc.StatusCode.UNAUTHENTICATED, "UNAUTHENTICATED", message)
 
 
-def _highest(limits: Iterable[Number | None]) -> Number | None:
+def _highest[Number: (int, float)](limits: Iterable[Number | None]) -> Number | None:
     """A rule that sets no limit lifts none."""
     return max((limit for limit in limits if limit is not None), default=None)

@@ -15,7 +15,7 @@ MARKS = ("bar", "line", "area", "point", "pie")
 MAX_CATEGORIES = 100
 MAX_COLORS = 20
 
-Channel = dict[str, Any]
+type Channel = dict[str, Any]
 
 
 def chart_spec(result: Result, *, title: str, mark: str, x: str, y: str, color: str | None = None) -> str:

@@ -37,7 +37,7 @@ async def provenance_of(artifact: Artifact, dialect: str) -> Provenance:
         return Provenance()
     try:
         return await parsed(provenance, statement, dialect, width, cpu_seconds=PARSE_SECONDS)
-    except (Unparsed, WorkerDied, RecursionError):
+    except Unparsed, WorkerDied, RecursionError:
         doubt = Origin(reads_data=True, literals=frozenset(re.findall(r"\d+(?:\.\d+)?", statement)))
         return Provenance(columns=dict.fromkeys(range(width), doubt))
 

@@ -17,7 +17,7 @@ class Period(NamedTuple):
     minute: int | None = None
     second: int | None = None
 
-    def holds(self, other: "Period") -> bool:
+    def holds(self, other: Period) -> bool:
         """Whether `other` agrees with every part that this states."""
         return all(mine is None or mine == theirs for mine, theirs in zip(self, other, strict=True))
 

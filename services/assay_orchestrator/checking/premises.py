@@ -110,6 +110,6 @@ def filters_of(sheet: Sheet) -> Iterator[Premise]:
 def _day_before(text: str) -> Period | None:
     try:
         eve = date.fromisoformat(text[:10]) - timedelta(days=1)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     return period(year=eve.year, month=eve.month, day=eve.day)

@@ -19,7 +19,7 @@ from assay_orchestrator.checking.sheet import Series, Sheet
 from assay_orchestrator.checking.units import PLAIN, SECOND
 from assay_orchestrator.checking.words import stems
 
-Cell = tuple[str, int, int]  # evidence, row and column
+type Cell = tuple[str, int, int]  # evidence, row and column
 
 # Among more rows than this, a short number is likely to occur by chance.
 CROWD = 20

@@ -33,7 +33,7 @@ async def traps(artifact: Artifact, entities: Sequence[Entity], dialect: str) ->
         return []
     try:
         found = await parsed(fan_outs, artifact.statement, dialect, list(entities), cpu_seconds=PARSE_SECONDS)
-    except (Unparsed, WorkerDied, RecursionError):
+    except Unparsed, WorkerDied, RecursionError:
         return []
     aggregates: dict[tuple[str, str], list[str]] = {}
     for each in found:

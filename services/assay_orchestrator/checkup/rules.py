@@ -13,7 +13,7 @@ from assay_proto.v1.report_pb2 import SEVERITY_MEDIUM as MEDIUM
 from assay_proto.v1.report_pb2 import Severity
 
 # Cells by column name. A NULL is absent, like a column that the engine does not give.
-Row = Mapping[str, str]
+type Row = Mapping[str, str]
 
 MINUTE, HOUR = 60, 3600
 MB, GB = 2**20, 2**30

@@ -4,17 +4,15 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from typing import TypeVar
 
 from assay_proto.v1.schema_pb2 import Entity
 from assay_runtime.settings.connection import ConnectionSettings
 from assay_sql.hiding import Hiding
 
 # A schema and a name.
-Name = tuple[str, str]
+type Name = tuple[str, str]
 # A relation and a column, folded as `hide` folds it.
-Column = tuple[Name, str]
-T = TypeVar("T")
+type Column = tuple[Name, str]
 
 
 class Exposure:
@@ -85,7 +83,7 @@ class Exposure:
         return _reachable([name], self._parents) | _reachable([name], self._children)
 
 
-def _reachable(start: Iterable[T], edges: Mapping[T, list[T]]) -> set[T]:
+def _reachable[T](start: Iterable[T], edges: Mapping[T, list[T]]) -> set[T]:
     found = set(start)
     pending = list(found)
     while pending:

@@ -35,7 +35,7 @@ class Append:
     columns: dict[str, Any]
 
     @classmethod
-    def taken_from(cls, journal: Journal, lease: Lease) -> "Append":
+    def taken_from(cls, journal: Journal, lease: Lease) -> Append:
         unsaved, journal.unsaved = journal.unsaved, []
         return cls(lease, unsaved, run_columns(journal.state))
 

@@ -88,13 +88,13 @@ class Model:
         verdict.model, verdict.streaming = self.name, probe.judge_streaming(streamed)
         return verdict
 
-    async def _provider(self) -> "Provider":
+    async def _provider(self) -> Provider:
         # In a thread, because a loop that is blocked for seconds loses its leases.
         self._loading = self._loading or asyncio.create_task(asyncio.to_thread(_load, self._settings))
         return await asyncio.shield(self._loading)
 
 
-def _load(settings: ModelSettings) -> "Provider":
+def _load(settings: ModelSettings) -> Provider:
     from assay_orchestrator.model.provider import Provider
 
     return Provider(settings)

@@ -39,7 +39,7 @@ class Provider:
     """Making one may block. It never retries, and a failure is returned, not raised."""
 
     # litellm keeps one set of connections for the process, so the last provider to close ends them.
-    _open: ClassVar[set["Provider"]] = set()
+    _open: ClassVar[set[Provider]] = set()
 
     def __init__(self, settings: ModelSettings) -> None:
         self._settings = settings

@@ -13,7 +13,7 @@ from assay_proto.v1.event_pb2 import ToolCall
 from assay_proto.v1.limits_pb2 import Usage
 
 # As litellm has it, in OpenAI's shape.
-Message = dict[str, Any]
+type Message = dict[str, Any]
 
 
 @dataclass(frozen=True)

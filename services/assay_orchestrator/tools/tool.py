@@ -3,7 +3,7 @@
 import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
@@ -20,11 +20,8 @@ class Arguments(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-A = TypeVar("A", bound=Arguments)
-
-
 @dataclass(frozen=True)
-class Tool(Generic[A]):
+class Tool[A: Arguments]:
     name: str
     operation: Operation
     description: str

@@ -43,7 +43,7 @@ _NOTES = {
 _CACHED_BY_MYSQL = ("sequences", "vacuum", "sizes")
 _DENIED = (1044, 1142, 1143, 1227)
 
-Rows = Iterable[Sequence[str | None]]
+type Rows = Iterable[Sequence[str | None]]
 
 
 def take(link: Link, kind: str) -> Result:
