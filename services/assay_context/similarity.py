@@ -3,6 +3,7 @@
 import asyncio
 from functools import partial
 from hashlib import sha256
+from itertools import batched
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -55,8 +56,7 @@ class Similarity:
         salt = sha256(repr((self._embedder.identity, view.lens.notes)).encode()).hexdigest()[:16]
         rows: list[bytes] = []
         async with self._turn:
-            for start in range(0, len(view.names), _STORED_TOGETHER):
-                names = view.names[start : start + _STORED_TOGETHER]
+            for names in batched(view.names, _STORED_TOGETHER, strict=False):
                 rows += await self._vectors(view, {salt + view.entries[name].fingerprint: name for name in names})
                 await asyncio.sleep(0)
         return np.frombuffer(b"".join(rows), np.float32).reshape(len(rows), -1)
@@ -76,8 +76,7 @@ class Similarity:
         passages = {key: self._embedder.passage(view.entity(name)) for key, name in names.items()}
         keys = sorted(passages, key=lambda key: len(passages[key]))  # alike in length, so that little is padding
         made = {}
-        for start in range(0, len(keys), _EMBEDDED_TOGETHER):
-            batch = keys[start : start + _EMBEDDED_TOGETHER]
+        for batch in batched(keys, _EMBEDDED_TOGETHER, strict=False):
             for key, vector in zip(batch, self._embedder.embed([passages[key] for key in batch]), strict=True):
                 made[key] = vector.tobytes()
         return made

@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -34,9 +35,13 @@ def file_problem(file: str) -> str | None:
     # What looks like `user:password@host` or `password=...` was meant for a server, and only fell through to here.
     shown = "at that address, and it is no URL either" if re.search("[@=]", file) else f"at {file}"
     try:
-        return None if Path(file).is_file() else f"There is no database file {shown}."
+        if stat.S_ISREG(Path(file).stat().st_mode):  # Path.is_file would hide the cause, such as a closed folder
+            return None
+    except FileNotFoundError, ValueError:
+        pass
     except OSError as error:
         return f"There is no readable database file {shown}: {error.strerror}."
+    return f"There is no database file {shown}."
 
 
 def file_privileges(path: str, limits: Limits) -> Result:

@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from unittest.mock import patch
 
 import pytest
 from huggingface_hub import snapshot_download
@@ -18,7 +19,9 @@ ENTITIES = [table("automobile", "id maker"), table("tblphysician", "id ward"), t
 @pytest.fixture(scope="module")
 def model_folder():
     try:
-        return snapshot_download(MODEL, allow_patterns=["tokenizer.json", "onnx/model.onnx"])
+        # The environment may ask for a longer wait than httpx2 can count, which is 24 days.
+        with patch("huggingface_hub.constants.HF_HUB_ETAG_TIMEOUT", 120):
+            return snapshot_download(MODEL, allow_patterns=["tokenizer.json", "onnx/model.onnx"])
     except OSError:
         missing(MODEL)
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import socket
 import threading
 import traceback
 from collections.abc import Awaitable
@@ -74,7 +73,7 @@ async def _awaited(answer: Awaitable[Answer]) -> Answer:
 
 
 class _Server(ThreadingHTTPServer):
-    request_queue_size = socket.SOMAXCONN
+    request_queue_size = 4096  # socket.SOMAXCONN is 128 in some builds of Python
 
     def __init__(self, model: ScriptedModel) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)

@@ -62,7 +62,8 @@ def _reading(path: Path, limits: Limits) -> Iterator[sqlite3.Connection]:
 
 def _open(path: Path, limits: Limits, parameters: str = "", pragmas: str = "") -> sqlite3.Connection:
     timeout = min(limits.lock_seconds, limits.statement_seconds)
-    connection = sqlite3.connect(f"{path.as_uri()}?mode=ro{parameters}", timeout, uri=True, isolation_level=None)
+    uri = f"{path.as_uri()}?mode=ro{parameters}"
+    connection = sqlite3.connect(uri, timeout=timeout, uri=True, isolation_level=None)
     try:
         connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)  # VACUUM INTO attaches, and mode=ro would let it
         # The last statement takes the read lock, so that a locked or damaged file fails here.
