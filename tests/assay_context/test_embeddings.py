@@ -68,6 +68,13 @@ def test_a_folder_with_no_model_is_named(tmp_path, model):
         Embedder(model, tmp_path)
 
 
+def test_a_folder_that_cannot_be_reached_is_not_asked_of_the_hub(tmp_path):
+    (tmp_path / "models").symlink_to("models")  # unlike a closed folder, a loop stops root too
+    with patch("huggingface_hub.snapshot_download") as download, pytest.raises(SetupError, match="OSError"):
+        Embedder("models/minilm", tmp_path)
+    download.assert_not_called()
+
+
 def test_a_missing_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     with pytest.raises(SetupError, match=r"\.\[embeddings\]"):

@@ -28,7 +28,9 @@ class Embedder:
             raise SetupError(message) from None
         folder = beside / Path(model).expanduser()
         try:
-            if not folder.is_dir():
+            try:
+                folder.stat()  # Path.is_dir would take a closed folder for none, and so ask the hub
+            except FileNotFoundError:
                 folder = _download(model)
             weights = next(path for path in (folder / name for name in _FILES[1:]) if path.is_file())
             self._tokenizer = Tokenizer.from_file(str(folder / _FILES[0]))
